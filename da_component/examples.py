@@ -1,0 +1,69 @@
+"""Turn labelled dialogs into the views that plugins train on."""
+
+import random
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from da_component import limits
+from da_component.dialog import Dialog, Turn
+from da_component.errors import InputError, located
+from da_component.reference import labelled_units, place_units
+from da_component.view import TurnView
+
+_DEV_SHARE = 0.1
+_MOST_DEV_TURNS = 10_000
+
+
+def labelled_views(dialogs: Iterable[Dialog]) -> list[TurnView]:
+    """A view of every turn that has labels. The other turns serve as context."""
+    views = []
+    for number, dialog in enumerate(dialogs, 1):
+        earlier: list[Turn] = []
+        for index, turn in enumerate(dialog.turns):
+            with located(f"dialog {number if dialog.id is None else dialog.id}, turn {index + 1}"):
+                view = TurnView.of(turn, dialog.audio)
+                if (units := labelled_units(turn)) and view.words:
+                    view.spans, view.reference = place_units(view, units)
+                    views.append(view)
+            view.context = earlier[-limits.CONTEXT_TURNS :]
+            view.turn = replace(
+                turn, units=view.reference, reference_units=None, index=index, notes=view.notes
+            )
+            earlier.append(view.turn)
+    return views
+
+
+def hold_out(dialogs: Sequence[Dialog], seed: int) -> tuple[list[Dialog], list[Dialog]]:
+    """Split off a tenth for development: whole dialogs, or with few of them the end of each."""
+    labelled = [dialog for dialog in dialogs if any(map(labelled_units, dialog.turns))]
+    if not labelled:
+        raise InputError(
+            "no turn of the corpus has `units` or an `act`, so there is nothing to learn."
+        )
+    if len(labelled) >= 1 / _DEV_SHARE:
+        random.Random(seed).shuffle(labelled)
+        turns = sum(len(dialog.turns) for dialog in labelled)
+        count = max(1, round(len(labelled) * min(_DEV_SHARE, _MOST_DEV_TURNS / turns)))
+        return labelled[count:], labelled[:count]
+    train, dev = [], []
+    for dialog in labelled:
+        places = [place for place, turn in enumerate(dialog.turns) if labelled_units(turn)]
+        held = round(len(places) * _DEV_SHARE)
+        cut = places[-held] if held else len(dialog.turns)
+        train.append(replace(dialog, turns=dialog.turns[:cut]))
+        dev += [replace(dialog, turns=dialog.turns[cut:])] if held else []
+    # A corpus too small to spare anything is tuned on itself.
+    return train, dev or train
+
+
+def tagset(views: Iterable[TurnView]) -> tuple[list[str], dict[str, list[str]]]:
+    """The acts, and each dimension's tags."""
+    labels: set[str] = set()
+    dimensions: dict[str, set[str]] = {}
+    for view in views:
+        for unit in view.reference:
+            labels.update(unit.acts)
+            for dimension, tag in unit.dimensions.items():
+                dimensions.setdefault(dimension, set()).add(tag)
+    return sorted(labels), {dimension: sorted(tags) for dimension, tags in dimensions.items()}

@@ -1,0 +1,60 @@
+"""What readers and writers of files must do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Protocol
+
+from da_component.dialog import Dialog
+
+if TYPE_CHECKING:
+    from da_component.source import Source
+
+
+class Format(Protocol):
+    """Reads one kind of transcript file. The constructor takes no arguments."""
+
+    def recognises(self, source: "Source") -> bool: ...
+
+    def read(self, source: "Source") -> Iterator[Dialog]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusRequest:
+    folder: Path
+    split: str | None = None
+    """One of the corpus's `splits`, or None for all of it."""
+    tagset: str | None = None
+    """One of the corpus's `tagsets`, or None for the first."""
+    as_spoken: bool = False
+    """Leave a unit that another speaker interrupted in its two places."""
+
+
+class Corpus(Protocol):
+    """Reads a corpus in its publisher's layout. The constructor takes no arguments."""
+
+    splits: Sequence[str]
+    """Those of train, dev and test that it has."""
+    tagsets: Sequence[str]
+
+    def recognises(self, folder: Path) -> bool: ...
+
+    def read(self, request: CorpusRequest) -> Iterator[Dialog]: ...
+
+
+@dataclass(slots=True)
+class WriteRequest:
+    dialogs: Iterable[Dialog]
+    """Lazy, and to be gone through once."""
+    stream: BinaryIO
+    labels: list[str] = field(default_factory=list)
+    """The model's acts."""
+
+
+class Writer(Protocol):
+    """Writes tagged dialogs. The constructor takes no arguments."""
+
+    suffixes: Sequence[str]
+    """The endings of file names that choose it, in lower case and with the dot."""
+
+    def write(self, request: WriteRequest) -> None: ...

@@ -1,0 +1,82 @@
+"""A dialog as one line of JSON, with the keys that we don't know carried through."""
+
+from typing import Any
+
+import msgspec
+
+from da_component.dialog import EXTRA_KEY, Dialog, Entity, Turn, Unit, Word
+from da_component.errors import InputError
+
+# These describe a turn in a live conversation. In a file, a key of the same name is the user's.
+_LIVE_ONLY: dict[type, set[str]] = {Turn: {"index", "model", "complete", "notes"}, Unit: {"scores"}}
+_CHILDREN: dict[type, dict[str, type]] = {
+    Dialog: {"turns": Turn},
+    Turn: {"words": Word, "entities": Entity, "units": Unit, "reference_units": Unit},
+}
+_KEYS: dict[type, set[str]] = {
+    kind: {*kind.__struct_encode_fields__} - {EXTRA_KEY} - _LIVE_ONLY.get(kind, set())
+    for kind in (Dialog, Turn, Unit, Word, Entity)
+}
+
+
+def decode_dialog(line: str | bytes) -> Dialog:
+    """Read one line of dialog JSONL."""
+    try:
+        return dialog_from_builtins(msgspec.json.decode(line))
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"{error}.") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply.") from None
+
+
+def dialog_from_builtins(parsed: Any) -> Dialog:
+    """Make a dialog of parsed JSON, which is consumed."""
+    _gather_unknown([parsed], Dialog)
+    try:
+        return msgspec.convert(parsed, Dialog)
+    except msgspec.ValidationError as error:
+        raise InputError(f"not a dialog: {error}.") from None
+
+
+def encode_dialog(dialog: Dialog) -> bytes:
+    """Write one line of dialog JSONL, without the line end."""
+    return msgspec.json.encode(dialog_to_builtins(dialog))
+
+
+def dialog_to_builtins(dialog: Dialog) -> dict[str, Any]:
+    """The dialog as plain dicts and lists, with the keys of dialog JSONL."""
+    plain: dict[str, Any] = msgspec.to_builtins(dialog)
+    for turn in plain["turns"]:
+        if "model" in turn:
+            # Tagged turns always show their units, and tagged units their act, even when empty.
+            for unit in turn.setdefault("units", []):
+                unit.setdefault("act", None)
+    _spread_unknown([plain], Dialog)
+    return plain
+
+
+def _gather_unknown(records: list[Any], kind: type) -> None:
+    known, children = _KEYS[kind], _CHILDREN.get(kind, {})
+    for record in records:
+        if not isinstance(record, dict):
+            continue
+        if not record.keys() <= known:
+            record[EXTRA_KEY] = {key: record.pop(key) for key in list(record) if key not in known}
+        if kind is Turn and type(record.get("speaker")) is int:
+            record["speaker"] = str(record["speaker"])  # Recognisers number their speakers.
+        for key, child in children.items():
+            if isinstance(record.get(key), list):
+                _gather_unknown(record[key], child)
+
+
+def _spread_unknown(records: list[dict[str, Any]], kind: type) -> None:
+    live_only, children = _LIVE_ONLY.get(kind, ()), _CHILDREN.get(kind, {})
+    for record in records:
+        for key in live_only:
+            record.pop(key, None)
+        for key, child in children.items():
+            if key in record:
+                _spread_unknown(record[key], child)
+        if EXTRA_KEY in record:
+            for key, value in record.pop(EXTRA_KEY).items():
+                record.setdefault(key, value)

@@ -1,0 +1,127 @@
+"""A model folder on disk: its manifest, and the files that the manifest vouches for."""
+
+import hashlib
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from da_component import limits
+from da_component.atomic import atomic_folder
+from da_component.errors import ModelError
+from da_component.settings import Decoding, Probability
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+_PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
+
+
+class Plugins(Struct, frozen=True):
+    segmenter: str
+    classifier: str | None = None
+    sequence_model: str | None = None
+    normaliser: str | None = None
+
+
+class TaggingDefaults(Struct, frozen=True):
+    """What the settings of the same names are, unless the user sets them."""
+
+    threshold: Probability = 0.5
+    decoding: Decoding = "threshold"
+    reject_below: Probability = 0.0
+    courtesy_acts: Sequence[str] = ("greeting", "goodbye", "thanks", "apology")
+    filler_acts: Sequence[str] = ("acknowledge", "hold", "abandoned", "other")
+
+
+class Manifest(Struct, frozen=True, kw_only=True):
+    format_version: int = FORMAT_VERSION
+    name: str
+    plugins: Plugins
+    settings: TaggingDefaults = TaggingDefaults()
+    rescore: bool = False
+    """Whether the sequence model improved the classifier on development data."""
+    labels: list[str] = []
+    dimensions: dict[str, list[str]] = {}
+    options: dict[str, dict[str, Any]] = {}
+    data: dict[str, Any] = {}
+    scores: dict[str, Any] = {}
+    files: dict[str, str] = {}
+    """The SHA-256 digest of each file."""
+
+
+class _Versioned(Struct):
+    format_version: int
+
+
+def digests(contents: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(contents[name]).hexdigest() for name in sorted(contents)}
+
+
+def read_folder(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
+    try:
+        manifest = _read_manifest(folder)
+        paths = {name: _inside(folder, name) for name in manifest.files}
+        if sum(path.stat().st_size for path in paths.values()) > limits.MODEL_BYTES:
+            raise ModelError(f"{folder}: the model is over the limit of {limits.MODEL_BYTES:,} B.")
+        contents = {name: path.read_bytes() for name, path in paths.items()}
+    except OSError as error:
+        raise ModelError(f"{error.filename}: {error.strerror}; copy the model again.") from None
+    for name, digest in digests(contents).items():
+        if digest != manifest.files[name]:
+            raise ModelError(f"{folder / name} is damaged; copy or train the model again.")
+    return manifest, contents
+
+
+def write_folder(folder: Path, manifest: Manifest, contents: Mapping[str, bytes]) -> None:
+    check_replaceable(folder)
+    with atomic_folder(folder) as draft:
+        for name, content in contents.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(content)
+        (draft / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a place that holds anything but an earlier model."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise ModelError(f"{folder} is a file; name a new folder for the model.")
+    try:
+        ours = {MANIFEST, *_read_manifest(folder).files}
+    except ModelError:
+        ours = set()
+    for path in folder.rglob("*"):
+        if not path.is_dir() and (name := path.relative_to(folder).as_posix()) not in ours:
+            raise ModelError(f"{folder} holds {name}, which is no model's; name a new folder.")
+
+
+def _read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise ModelError(f"{folder} has no {MANIFEST}, so it is not a model folder.")
+    if path.stat().st_size > limits.WHOLE_FILE_BYTES:
+        raise ModelError(f"{path} is too large to be a manifest.")
+    try:
+        content = path.read_bytes()
+        version = msgspec.json.decode(content, type=_Versioned).format_version
+        if version > FORMAT_VERSION:
+            raise ModelError(
+                f"{folder} has model format {version}, and this release reads up to "
+                f"{FORMAT_VERSION}; upgrade da-component."
+            )
+        return msgspec.json.decode(content, type=Manifest)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise ModelError(f"{path} is damaged ({error}); copy or train the model again.") from None
+
+
+def _inside(folder: Path, name: str) -> Path:
+    path = folder / name
+    if not _PLAIN_PATH.fullmatch(name) or not path.resolve().is_relative_to(folder.resolve()):
+        raise ModelError(f"{folder / MANIFEST} names {name!r}, which is outside the model folder.")
+    if not path.is_file():
+        raise ModelError(f"{path} is missing; copy or train the model again.")
+    return path

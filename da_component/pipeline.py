@@ -1,0 +1,156 @@
+"""The way of a turn: words, boundaries, spans, scores, units. Every interface comes through here.
+
+A stage that looks at no earlier turn takes all the turns at once. A stage that does goes in waves:
+the first turn of every conversation, then the second, so that each finds its context tagged.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+from msgspec.structs import replace
+
+from da_component import results
+from da_component.decoding import cut_at
+from da_component.dialog import Turn, Unit
+from da_component.errors import InputError, suggest
+from da_component.manifest import TaggingDefaults
+from da_component.protocols import Classifier, Normaliser, Segmenter, SequenceModel, UnitScores
+from da_component.reference import place_units
+from da_component.view import Audio, Floats, TurnView
+
+
+@dataclass(slots=True)
+class Step:
+    """One turn to tag, and what is known of it so far."""
+
+    source: Turn
+    view: TurnView
+    index: int | None = None
+    boundaries: Floats | None = None
+    scores: UnitScores | None = None
+
+
+@dataclass(slots=True)
+class Thread:
+    """Consecutive turns of one conversation. Tagging appends them to `turns`."""
+
+    steps: list[Step]
+    turns: list[Turn] = field(default_factory=list)
+    """The earlier turns, tagged."""
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    model_id: str
+    settings: TaggingDefaults
+    segmenter: Segmenter
+    classifier: Classifier | None = None
+    sequence_model: SequenceModel | None = None
+    """Present only if it rescores."""
+    normaliser: Normaliser | None = None
+
+    def prepare(self, turn: Turn, audio: Audio | None = None, keep_units: bool = False) -> Step:
+        """Check a turn and find its words. All bad input is refused here, before any work."""
+        if turn.known_act is not None and self.classifier:
+            labels = self.classifier.labels
+            if turn.known_act not in labels:
+                raise InputError(
+                    f"the model has no act '{turn.known_act}'; {suggest(turn.known_act, labels)}"
+                )
+        labelled = turn.reference_units or turn.units
+        view = TurnView.of(
+            replace(turn, units=[], reference_units=None) if labelled else turn, audio
+        )
+        if labelled:
+            spans, _ = place_units(view, labelled)
+            if keep_units:
+                view.spans = spans
+        if self.normaliser and view.words:
+            view.words = self.normaliser.normalise(view)
+        return Step(turn, view)
+
+    def run(self, threads: Sequence[Thread]) -> None:
+        early_segmenter = not self.segmenter.context_turns
+        early_classifier = early_segmenter and not (
+            self.classifier and self.classifier.context_turns
+        )
+        if early_segmenter:
+            steps = [step for thread in threads for step in thread.steps if step.view.words]
+            self._segment(steps)
+            if early_classifier:
+                self._classify(steps)
+        for wave in _waves(threads):
+            steps = [step for _, step in wave if step.view.words]
+            if not early_segmenter:
+                _show_context(wave, self.segmenter.context_turns)
+                self._segment(steps)
+            if self.classifier and not early_classifier:
+                _show_context(wave, self.classifier.context_turns)
+                self._classify(steps)
+            if self.sequence_model:
+                _show_context(wave, self.sequence_model.context_turns)
+                self._rescore(self.sequence_model, steps)
+            for thread, step in wave:
+                thread.turns.append(self._finish(step))
+
+    def _segment(self, steps: list[Step]) -> None:
+        # Turns with given units or acts come here too: a segmenter may keep notes on the speaker.
+        if not steps:
+            return
+        for step, boundaries in zip(steps, self.segmenter.segment([step.view for step in steps])):
+            step.boundaries = boundaries
+            if not step.view.spans:
+                step.view.spans = cut_at(boundaries, self.settings.threshold)
+
+    def _classify(self, steps: list[Step]) -> None:
+        steps = [step for step in steps if step.source.known_act is None]
+        if self.classifier and steps:
+            for step, scores in zip(steps, self.classifier.classify([s.view for s in steps])):
+                step.scores = scores
+
+    def _rescore(self, sequence_model: SequenceModel, steps: list[Step]) -> None:
+        for step in steps:
+            if step.scores:
+                step.scores.acts, _ = sequence_model.rescore(step.view, step.scores.acts)
+
+    def _finish(self, step: Step) -> Turn:
+        source, view = step.source, step.view
+        units = self._units(step)
+        complete = None
+        if view.silence is not None:
+            complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])
+        return replace(
+            source,
+            units=units,
+            reference_units=source.reference_units or source.units or None,
+            main_act=results.main_act(units, self.settings),
+            index=step.index,
+            model=self.model_id,
+            complete=complete,
+            notes=view.notes,
+        )
+
+    def _units(self, step: Step) -> list[Unit]:
+        if not step.view.words:
+            return []
+        if step.source.known_act is not None:
+            return results.known_units(step.view, step.source.known_act)
+        if self.classifier and step.scores:
+            labels, floor = self.classifier.labels, self.settings.reject_below
+            return results.scored_units(step.view, step.scores, labels, floor)
+        return results.unlabelled_units(step.view)
+
+
+def _waves(threads: Sequence[Thread]) -> Iterator[list[tuple[Thread, Step]]]:
+    for steps in zip_longest(*[thread.steps for thread in threads]):
+        yield [(thread, step) for thread, step in zip(threads, steps) if step]
+
+
+def _show_context(wave: list[tuple[Thread, Step]], turns: int) -> None:
+    for thread, step in wave:
+        # In a batch an earlier turn still carries its labels, which a model must never see.
+        step.view.context = [
+            replace(turn, reference_units=None) if turn.reference_units else turn
+            for turn in (thread.turns[-turns:] if turns else ())
+        ]

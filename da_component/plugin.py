@@ -1,0 +1,73 @@
+"""Everything that a plugin needs from the core."""
+
+from da_component import limits
+from da_component.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.errors import (
+    DialogActError,
+    InputError,
+    ModelError,
+    SettingsError,
+    StoreError,
+    located,
+    needs_extra,
+    suggest,
+)
+from da_component.hookspecs import Plugin, hookimpl
+from da_component.io_protocols import Corpus, CorpusRequest, Format, Writer, WriteRequest
+from da_component.jsonl import decode_dialog, encode_dialog
+from da_component.model_files import PartFiles
+from da_component.protocols import (
+    Classifier,
+    Explanation,
+    Normaliser,
+    Segmenter,
+    SequenceModel,
+    UnitScores,
+)
+from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.training_job import TrainingJob, load_part
+from da_component.view import Audio, Floats, TurnView
+
+__all__ = [
+    "Append",
+    "Audio",
+    "Classifier",
+    "Corpus",
+    "CorpusRequest",
+    "Dialog",
+    "DialogActError",
+    "Entity",
+    "Explanation",
+    "Floats",
+    "Format",
+    "HistoryQuery",
+    "InputError",
+    "ModelError",
+    "Normaliser",
+    "PartFiles",
+    "Plugin",
+    "Segmenter",
+    "SequenceModel",
+    "SettingsError",
+    "Snapshot",
+    "Store",
+    "StoreError",
+    "StoreRequest",
+    "Syllable",
+    "TrainingJob",
+    "Turn",
+    "TurnView",
+    "Unit",
+    "UnitScores",
+    "Word",
+    "WriteRequest",
+    "Writer",
+    "decode_dialog",
+    "encode_dialog",
+    "hookimpl",
+    "limits",
+    "load_part",
+    "located",
+    "needs_extra",
+    "suggest",
+]

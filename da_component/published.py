@@ -1,0 +1,32 @@
+"""Corpora in their publishers' layouts: which plugin reads a folder, and which part of it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from da_component.dialog import Dialog
+from da_component.errors import InputError, suggest
+from da_component.io_protocols import Corpus, CorpusRequest
+from da_component.registry import installed
+
+
+def find_corpus(folder: Path) -> Corpus | None:
+    registry = installed()
+    corpora = (registry.load("corpus", name)() for name in registry.names("corpus"))
+    return next((corpus for corpus in corpora if corpus.recognises(folder)), None)
+
+
+def read_corpus(
+    corpus: Corpus, request: CorpusRequest, default_split: str | None = None
+) -> Iterator[Dialog]:
+    """Without a test split, the development split is the one to measure on."""
+    if request.split is None and default_split is not None:
+        split = next((s for s in (default_split, "dev") if s in corpus.splits), None)
+        request = replace(request, split=split)
+    for what, name, known in (
+        ("split", request.split, corpus.splits),
+        ("tagset", request.tagset, corpus.tagsets),
+    ):
+        if name is not None and name not in known:
+            raise InputError(f"{request.folder} has no {what} '{name}'; {suggest(name, known)}")
+    return corpus.read(request)

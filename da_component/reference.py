@@ -1,0 +1,65 @@
+"""Lay labelled units over a turn's words, for training, measuring and `keep_units`."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from da_component.dialog import Turn, Unit
+from da_component.errors import InputError
+from da_component.view import TurnView
+from da_component.words import Range, find_text
+
+
+def labelled_units(turn: Turn) -> list[Unit]:
+    """The turn's labels: its reference units, else its units, else its known act as one unit."""
+    if units := turn.reference_units or turn.units:
+        return units
+    if turn.known_act and turn.text.strip():
+        return [Unit(turn.text.strip(), act=turn.known_act)]
+    return []
+
+
+def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], list[Unit]]:
+    """Give each unit its span of words and its offsets. Words in no unit form unlabelled ones."""
+    text, ranges = view.turn.text, view.ranges
+    word_starts = [start for start, _ in ranges]
+    spans: list[Range] = []
+    placed: list[Unit] = []
+
+    def add(unit: Unit, first: int, stop: int) -> None:
+        start, end = ranges[first][0], ranges[stop - 1][1]
+        spans.append((first, stop))
+        placed.append(replace(unit, text=text[start:end], start_char=start, end_char=end))
+
+    position = covered = 0
+    for number, unit in enumerate(units, 1):
+        if not unit.text.strip():
+            continue
+        start, position = _find_unit(text, unit, number, position)
+        first = max(covered, bisect_left(word_starts, start + 1) - 1)
+        stop = bisect_left(word_starts, position)
+        if stop <= first:
+            raise InputError(
+                f"unit {number}, {unit.text[:40]!r}, lies inside a word of the unit before it; "
+                "put a space between them, or list the turn's `words`."
+            )
+        if first > covered:
+            add(Unit(""), covered, first)
+        add(unit, first, stop)
+        covered = stop
+    if covered < len(ranges):
+        add(Unit(""), covered, len(ranges))
+    return spans, placed
+
+
+def _find_unit(text: str, unit: Unit, number: int, position: int) -> Range:
+    start = unit.start_char
+    if start is not None and start >= position and text.startswith(unit.text, start):
+        return start + len(unit.text) - len(unit.text.lstrip()), start + len(unit.text.rstrip())
+    if found := find_text(text, unit.text, position):
+        return found
+    raise InputError(
+        f"unit {number}, {unit.text[:40]!r}, is not in its turn's text; "
+        "units must repeat the turn's words in order."
+    )

@@ -1,0 +1,71 @@
+"""Build a tagged turn from a view and its scores."""
+
+from collections.abc import Sequence
+
+from da_component.dialog import Unit
+from da_component.manifest import TaggingDefaults
+from da_component.protocols import UnitScores
+from da_component.view import TurnView
+
+_DECIMALS = 6
+
+
+def scored_units(
+    view: TurnView, result: UnitScores, labels: Sequence[str], reject_below: float
+) -> list[Unit]:
+    rows = result.acts.astype(float, copy=False).round(_DECIMALS).tolist()
+    units = []
+    for number, (first, stop) in enumerate(view.spans):
+        row = rows[number]
+        confidence = max(row)
+        act = labels[row.index(confidence)] if confidence >= reject_below else None
+        dimensions = result.dimensions[number] if result.dimensions and act else {}
+        units.append(_unit(view, first, stop, act, confidence, dict(zip(labels, row)), dimensions))
+    return units
+
+
+def known_units(view: TurnView, act: str) -> list[Unit]:
+    """The whole turn as one unit of an act that the caller knows."""
+    return [_unit(view, 0, len(view.words), act, 1.0, {act: 1.0}, {})]
+
+
+def unlabelled_units(view: TurnView) -> list[Unit]:
+    """For a model that only segments."""
+    return [_unit(view, first, stop, None, None, {}, {}) for first, stop in view.spans]
+
+
+def main_act(units: Sequence[Unit], settings: TaggingDefaults) -> str | None:
+    """The last act that is neither courtesy nor filler; else the last courtesy; else the last."""
+    courtesy = filler = None
+    for unit in reversed(units):
+        act = unit.act
+        if not isinstance(act, str):
+            continue
+        if act in settings.courtesy_acts:
+            courtesy = courtesy or act
+        elif act in settings.filler_acts:
+            filler = filler or act
+        else:
+            return act
+    return courtesy or filler
+
+
+def _unit(
+    view: TurnView,
+    first: int,
+    stop: int,
+    act: str | None,
+    confidence: float | None,
+    scores: dict[str, float],
+    dimensions: dict[str, str],
+) -> Unit:
+    start_char, end_char = view.ranges[first][0], view.ranges[stop - 1][1]
+    if view.timed:
+        words = view.timed[first:stop]
+        start = next((word.start for word in words if word.start is not None), None)
+        end = next((word.end for word in reversed(words) if word.end is not None), None)
+    else:
+        start = view.turn.start if first == 0 else None
+        end = view.turn.end if stop == len(view.words) else None
+    text = view.turn.text[start_char:end_char]
+    return Unit(text, start_char, end_char, act, confidence, start, end, dimensions, scores)

@@ -1,0 +1,62 @@
+"""What a store of histories must do. It keeps records as bytes, and never looks inside them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from da_component.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class StoreRequest:
+    settings: Settings
+    """`store` is the address. `max_conversations`, `max_turns` and `expire_after` are bounds."""
+    minimum_turns: int = 0
+    """The turns of a conversation that the tracker needs, whatever `max_turns` says."""
+
+
+@dataclass(slots=True)
+class HistoryQuery:
+    conversation: str
+    last: int | None = None
+    """How many of the newest records to give, or None for all that are retained."""
+    turn_ids: Sequence[str] = ()
+    """Turns that may have been stored already."""
+
+
+@dataclass(slots=True)
+class Snapshot:
+    """A conversation at one moment."""
+
+    conversation: str
+    records: list[bytes]
+    """Oldest first."""
+    next_index: int
+    """How many turns were ever appended, retained or not."""
+    found: dict[str, bytes]
+    """The records of those `turn_ids` that are stored."""
+    epoch: str | None = None
+    """Tells a conversation from an earlier one of its name that was forgotten or expired."""
+
+
+@dataclass(slots=True)
+class Append:
+    after: Snapshot
+    records: Sequence[bytes]
+    turn_ids: Sequence[str | None]
+    """One for each record."""
+
+
+class Store(Protocol):
+    """Its plugin's name is the scheme of the address. It must bear threads and `fork`."""
+
+    def __init__(self, request: StoreRequest) -> None: ...
+
+    def read(self, query: HistoryQuery) -> Snapshot: ...
+
+    def append(self, request: Append) -> bool:
+        """Add all the records, or none and return False if the snapshot is out of date."""
+
+    def forget(self, conversation: str) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,106 @@
+"""Train a model: its parts in order, then the settings that development data decides."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from da_component.dialog import Dialog
+from da_component.errors import InputError, SettingsError, suggest
+from da_component.examples import hold_out, labelled_views, tagset
+from da_component.manifest import Manifest, Plugins, check_replaceable, digests
+from da_component.model import Model
+from da_component.reading import read_dialogs, read_for_training
+from da_component.registry import installed
+from da_component.settings import Settings, parse_settings
+from da_component.training_job import Progress, TrainingJob, no_progress
+from da_component.tuning import tune
+
+Dialogs = Iterable[Dialog] | str | os.PathLike[str]
+
+# In the order of training: each may use those before it.
+_KINDS = ("normaliser", "segmenter", "classifier", "sequence model")
+
+
+def train(
+    corpus: Dialogs,
+    dev: Dialogs | None = None,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    name: str | None = None,
+    progress: Progress = no_progress,
+    **settings: Any,
+) -> Model:
+    """Train on labelled dialogs or their path, and save the model if there is an `output`.
+
+    Without `dev`, a published corpus uses its own development split, and others spare a tenth.
+    """
+    checked = parse_settings(settings, Settings)
+    _check_plugins(checked)
+    if output is not None:
+        check_replaceable(Path(output))
+    train_dialogs, dev_dialogs = _read(corpus, dev, checked.seed)
+    train_views, dev_views = labelled_views(train_dialogs), labelled_views(dev_dialogs)
+    for views, what in ((train_views, "corpus"), (dev_views, "development data")):
+        if not views:
+            raise InputError(f"no turn of the {what} has `units` or an `act`.")
+    labels, dimensions = tagset(train_views + dev_views)
+    job = TrainingJob(train_views, dev_views, labels, dimensions, checked, progress=progress)
+    plugins = Plugins(
+        checked.segmenter,
+        checked.classifier if labels else None,
+        checked.sequence_model if labels else None,
+        checked.normaliser,
+    )
+    _train_parts(job, plugins)
+    manifest = Manifest(
+        name=name or (Path(output).resolve().name if output is not None else "model"),
+        plugins=plugins,
+        labels=labels,
+        dimensions=dimensions,
+        options=checked.options,
+        data={
+            "train": {"dialogs": len(train_dialogs), "turns": len(train_views)},
+            "dev": {"dialogs": len(dev_dialogs), "turns": len(dev_views)},
+        },
+        files=digests(job.files.contents),
+    )
+    manifest = tune(manifest, job.files.contents, dev_dialogs, checked, progress)
+    model = Model(manifest, job.files.contents, replace(checked, corpus=None, dev=None))
+    if output is not None:
+        model.save(output)
+    return model
+
+
+def _check_plugins(settings: Settings) -> None:
+    registry = installed()
+    for kind in _KINDS:
+        if name := getattr(settings, kind.replace(" ", "_")):
+            registry.load(kind, name)
+    known = {name for kind in _KINDS for name in registry.names(kind)}
+    for name in settings.options.keys() - known:
+        raise SettingsError(f"options: there is no plugin named '{name}'; {suggest(name, known)}")
+
+
+def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog], list[Dialog]]:
+    if isinstance(corpus, str | os.PathLike):
+        corpus, own_dev = read_for_training(corpus)
+        dev = own_dev if dev is None else dev
+    if isinstance(dev, str | os.PathLike):
+        dev = read_dialogs(dev, default_split="dev")
+    return hold_out(list(corpus), seed) if dev is None else (list(corpus), list(dev))
+
+
+def _train_parts(job: TrainingJob, plugins: Plugins) -> None:
+    for kind in _KINDS:
+        field = kind.replace(" ", "_")
+        if (name := getattr(plugins, field)) is None:
+            continue
+        job.progress(f"Training the {kind}", 0, 1)
+        job.parts[kind] = part = job.train_part(kind, name, field)
+        job.progress(f"Training the {kind}", 1, 1)
+        if kind == "normaliser":
+            for view in job.train + job.dev:
+                view.words = part.normalise(view)

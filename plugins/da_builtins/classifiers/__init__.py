@@ -1,0 +1,22 @@
+"""The built-in classifiers."""
+
+from da_component.plugin import Plugin, hookimpl
+
+
+@hookimpl
+def register_classifiers() -> list[Plugin]:
+    return [
+        Plugin("polygram", f"{__name__}.polygram:PolygramClassifier", "One polygram for each act."),
+        Plugin("sct", f"{__name__}.sct:TreeClassifier", "A semantic classification tree."),
+        Plugin(
+            "memory-based",
+            f"{__name__}.memory_based:MemoryBasedClassifier",
+            "The nearest stored examples (IB1-IG).",
+        ),
+        Plugin("neural", f"{__name__}.neural:NeuralClassifier", "A compact recurrent network."),
+        Plugin(
+            "transformer",
+            f"{__name__}.neural:TransformerClassifier",
+            "A fine-tuned Hugging Face encoder.",
+        ),
+    ]

@@ -1,0 +1,16 @@
+"""The shipped models. Each folder here is one, and recipes/ says how it is made."""
+
+from pathlib import Path
+
+from da_component.plugin import Plugin, hookimpl
+
+_SUMMARIES = {
+    "en-general": "English chats, calls and meetings, in the default tagset.",
+    "en-damsl": "English, in Rosset and Lamel's eight dimensions.",
+    "acoustic": "Boundaries from pitch and energy, for the fuse_with setting.",
+}
+
+
+@hookimpl
+def register_models() -> list[Plugin]:
+    return [Plugin(name, Path(__file__).parent / name, text) for name, text in _SUMMARIES.items()]
