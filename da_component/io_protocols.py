@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Protocol
+from typing import TYPE_CHECKING, BinaryIO, Protocol, runtime_checkable
 
 from da_component.dialog import Dialog
 
@@ -12,11 +12,29 @@ if TYPE_CHECKING:
 
 
 class Format(Protocol):
-    """Reads one kind of transcript file. The constructor takes no arguments."""
+    """Reads one kind of transcript file. The constructor takes no arguments.
+
+    Two attributes are optional. `suffixes` claims endings that a folder's listing would pass over,
+    such as ".html". `loose = True` has the format asked only after the stricter ones.
+    """
 
     def recognises(self, source: "Source") -> bool: ...
 
-    def read(self, source: "Source") -> Iterator[Dialog]: ...
+    def read(self, source: "Source") -> Iterator[Dialog]:
+        """Raise InputError with the place in the file; the file's name is added for you."""
+
+
+@runtime_checkable
+class JoinsFiles(Protocol):
+    """A format in which one dialog may lie in several files, such as one a speaker."""
+
+    suffixes: Sequence[str]
+    """In lower case and with the dot."""
+
+    def belong_together(self, sources: Sequence["Source"]) -> bool:
+        """Asked of files in one folder whose names differ only in their last part."""
+
+    def read_together(self, sources: Sequence["Source"]) -> Iterator[Dialog]: ...
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,14 @@ from da_component.errors import (
     suggest,
 )
 from da_component.hookspecs import Plugin, hookimpl
-from da_component.io_protocols import Corpus, CorpusRequest, Format, Writer, WriteRequest
+from da_component.io_protocols import (
+    Corpus,
+    CorpusRequest,
+    Format,
+    JoinsFiles,
+    Writer,
+    WriteRequest,
+)
 from da_component.jsonl import decode_dialog, encode_dialog
 from da_component.model_files import PartFiles
 from da_component.protocols import (
@@ -24,6 +31,7 @@ from da_component.protocols import (
     SequenceModel,
     UnitScores,
 )
+from da_component.source import ReadOptions, Source, parse_json
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
 from da_component.training_job import TrainingJob, load_part
 from da_component.view import Audio, Floats, TurnView
@@ -42,14 +50,17 @@ __all__ = [
     "Format",
     "HistoryQuery",
     "InputError",
+    "JoinsFiles",
     "ModelError",
     "Normaliser",
     "PartFiles",
     "Plugin",
+    "ReadOptions",
     "Segmenter",
     "SequenceModel",
     "SettingsError",
     "Snapshot",
+    "Source",
     "Store",
     "StoreError",
     "StoreRequest",
@@ -69,5 +80,6 @@ __all__ = [
     "load_part",
     "located",
     "needs_extra",
+    "parse_json",
     "suggest",
 ]
