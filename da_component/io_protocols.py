@@ -70,9 +70,14 @@ class WriteRequest:
 
 
 class Writer(Protocol):
-    """Writes tagged dialogs. The constructor takes no arguments."""
+    """Writes dialogs, tagged or not. The constructor takes no arguments.
+
+    Two attributes are optional. `concatenates = True` says that two outputs joined end to end are
+    one, so that workers can share the writing. `for_terminals = True` says that it makes text
+    harmless itself, so that its own colour codes are let through.
+    """
 
     suffixes: Sequence[str]
-    """The endings of file names that choose it, in lower case and with the dot."""
+    """The endings of file names that choose it, with the dot. New files get the first."""
 
     def write(self, request: WriteRequest) -> None: ...

@@ -31,8 +31,11 @@ from da_component.protocols import (
     SequenceModel,
     UnitScores,
 )
+from da_component.reference import place_units
+from da_component.results import span_times
 from da_component.source import ReadOptions, Source, parse_json
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.terminal import printable
 from da_component.training_job import TrainingJob, load_part
 from da_component.view import Audio, Floats, TurnView
 
@@ -81,5 +84,8 @@ __all__ = [
     "located",
     "needs_extra",
     "parse_json",
+    "place_units",
+    "printable",
+    "span_times",
     "suggest",
 ]

@@ -92,7 +92,7 @@ def _read_files(input: Input, options: ReadOptions, on_error: OnError) -> Iterat
             else nullcontext([Source(sys.stdin.buffer, None, options, report)])
         ) as sources:
             found = False
-            for dialog in _placed(_dialogs_of(sources), input):
+            for dialog in placed(_dialogs_of(sources), input):
                 found = True
                 yield dialog
         if not found and not bad_records:
@@ -126,7 +126,7 @@ def _format_of(source: Source) -> Format:
     )
 
 
-def _placed(dialogs: Iterator[Dialog], input: Input) -> Iterator[Dialog]:
+def placed(dialogs: Iterator[Dialog], input: Input, start: int = 1) -> Iterator[Dialog]:
     """Give each dialog an id, and a path to its recording that holds from anywhere."""
     folder = input.paths[0].parent if input.paths else Path()
     if input.recording and find_spec("parselmouth"):
@@ -134,7 +134,7 @@ def _placed(dialogs: Iterator[Dialog], input: Input) -> Iterator[Dialog]:
         if len(first) == 1 and not first[0].audio and any(turn.words for turn in first[0].turns):
             first = [replace(first[0], audio=input.recording.name)]
         dialogs = chain(first, dialogs)
-    for number, dialog in enumerate(dialogs, 1):
+    for number, dialog in enumerate(dialogs, start):
         if dialog.id is None:
             dialog = replace(dialog, id=input.name if number == 1 else f"{input.name}#{number}")
         if dialog.audio and "://" not in dialog.audio:

@@ -50,6 +50,18 @@ def main_act(units: Sequence[Unit], settings: TaggingDefaults) -> str | None:
     return courtesy or filler
 
 
+def span_times(view: TurnView, first: int, stop: int) -> tuple[float | None, float | None]:
+    """When a run of words starts and ends, as far as the turn tells."""
+    if view.timed:
+        words = view.timed[first:stop]
+        start = next((word.start for word in words if word.start is not None), None)
+        end = next((word.end for word in reversed(words) if word.end is not None), None)
+    else:
+        start = view.turn.start if first == 0 else None
+        end = view.turn.end if stop == len(view.words) else None
+    return start, end
+
+
 def _unit(
     view: TurnView,
     first: int,
@@ -60,12 +72,6 @@ def _unit(
     dimensions: dict[str, str],
 ) -> Unit:
     start_char, end_char = view.ranges[first][0], view.ranges[stop - 1][1]
-    if view.timed:
-        words = view.timed[first:stop]
-        start = next((word.start for word in words if word.start is not None), None)
-        end = next((word.end for word in reversed(words) if word.end is not None), None)
-    else:
-        start = view.turn.start if first == 0 else None
-        end = view.turn.end if stop == len(view.words) else None
+    start, end = span_times(view, first, stop)
     text = view.turn.text[start_char:end_char]
     return Unit(text, start_char, end_char, act, confidence, start, end, dimensions, scores)

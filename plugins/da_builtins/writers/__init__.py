@@ -5,4 +5,12 @@ from da_component.plugin import Plugin, hookimpl
 
 @hookimpl
 def register_writers() -> list[Plugin]:
-    return []
+    return [
+        Plugin(
+            "table", f"{__name__}.table:TableWriter", "A table to read, in colour on a terminal."
+        ),
+        Plugin("jsonl", f"{__name__}.jsonl:JsonlWriter", "Dialog JSONL."),
+        Plugin("csv", f"{__name__}.csv:CsvWriter", "A row for each unit, for spreadsheets."),
+        Plugin("textgrid", f"{__name__}.textgrid:TextGridWriter", "Tiers of acts for Praat."),
+        Plugin("parquet", f"{__name__}.parquet:ParquetWriter", "A row for each unit, in Parquet."),
+    ]

@@ -1,0 +1,57 @@
+"""The command line. Each command has a module, which is imported only when it is called."""
+
+import signal
+import sys
+import threading
+from importlib import import_module
+from typing import Any
+
+import click
+
+from da_component.cli.console import report_error
+from da_component.errors import DialogActError
+
+_COMMANDS = ["tag", "train", "evaluate", "convert", "plugins", "info"]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        if threading.current_thread() is threading.main_thread():
+            # Leave by an exception, so that drafts are removed and workers stopped.
+            earlier = signal.signal(signal.SIGTERM, _terminate)
+            ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, earlier))
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(128 + signal.SIGINT)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except DialogActError as error:
+            report_error(error)
+            ctx.exit(1)
+        except OSError as error:
+            report_error(f"{error.filename or 'standard output'}: {error.strerror or error}.")
+            ctx.exit(1)
+
+
+def _terminate(number: int, _frame: Any) -> None:
+    sys.exit(128 + number)
+
+
+@click.group(
+    "da-component", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="da-component", message="da-component %(version)s")
+def main() -> None:
+    """Cut each turn of a conversation into dialog acts, and label them."""

@@ -1,0 +1,120 @@
+"""Where `tag` and `convert` write, and how they tell of it."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from da_component.cli.console import counted, progress_bars, report_error, say
+from da_component.errors import InputError
+from da_component.inputs import Input, list_inputs
+from da_component.jobs.folder import ResultFolder
+from da_component.jobs.job import Job, Runner
+from da_component.jobs.plan import Piece, input_bytes
+from da_component.jobs.work import Work
+from da_component.output import (
+    check_not_input,
+    check_replaceable,
+    is_ours,
+    load_writer,
+    result_file,
+    writer_name,
+)
+from da_component.terminal import printable
+
+
+class Destination:
+    """Standard output, a file or a folder."""
+
+    def __init__(self, output: str | None, writer: str | None, default: str, force: bool) -> None:
+        self.path = None if output in (None, "-") else Path(str(output)).expanduser()
+        self.is_folder = bool(
+            self.path and (str(output).endswith(("/", os.sep)) or self.path.is_dir())
+        )
+        if self.is_folder:
+            default = "jsonl"
+        elif self.path and not writer:
+            default = writer_name(self.path)
+        self.writer = load_writer(writer or default)
+        self.force = force
+
+    def list_inputs(self, paths: Sequence[str], options: dict[str, Any]) -> list[Input]:
+        """The inputs, less our own earlier results. It refuses an output that would harm one."""
+        path = self.path
+        if path is None or not path.exists():
+            return list_inputs(paths, **options)
+        if self.is_folder and not path.is_dir():
+            raise InputError(f"{path} is a file, not a folder; name another output.")
+        check_not_input([path], [Input(name, (Path(name),)) for name in paths if name != "-"])
+        exclude = [path] if self.is_folder or is_ours(path) else []
+        inputs = list_inputs(paths, exclude=exclude, **options)
+        check_not_input([path], inputs)
+        if not self.force:
+            check_replaceable(path)
+        return inputs
+
+    def write(self, work: Work, run: Runner, inputs: list[Input], pieces: Iterable[Piece]) -> None:
+        """Do the job. It ends with status 1 if any input was bad."""
+        sizes = [input_bytes(input) for input in inputs]
+        total = 0 if None in sizes else sum(filter(None, sizes))
+        task = "Tagging" if work.model else "Converting"
+        folder = None
+        if self.path and self.is_folder:
+            folder = ResultFolder(self.path, work, inputs, self.force)
+        # One file in and one file out: a result with dialogs missing would not be whole.
+        strict = self.path and not folder and len(inputs) == 1
+        with progress_bars(bool(self.path) or not sys.stdout.isatty()) as progress:
+            job = Job(
+                work,
+                run,
+                on_error=_stop if strict else report_error,
+                on_progress=lambda done: progress(
+                    task, done + (folder.skipped_bytes if folder else 0), total
+                ),
+            )
+            if folder:
+                job.write_folder(pieces, folder, self.force)
+            elif self.path:
+                job.write(pieces, partial(result_file, self.path, self.force))
+            else:
+                job.write(pieces, self._standard_output)
+        if self.path and job.dialogs:
+            wrote = f"{counted(job.dialogs, 'dialog')} of {counted(job.turns, 'turn')}"
+            say(f"Wrote {wrote} to {self.path}.")
+        if folder and folder.skipped:
+            say(f"Kept {counted(len(folder.skipped), 'file')} that an earlier run finished.")
+        if job.errors:
+            raise click.exceptions.Exit(1)
+
+    @contextmanager
+    def _standard_output(self) -> Iterator[Any]:
+        stream = sys.stdout.buffer
+        raw = stream.isatty() and not getattr(self.writer, "for_terminals", False)
+        yield _Harmless(stream) if raw else stream
+        stream.flush()
+
+
+class _Harmless(io.RawIOBase):
+    """A terminal, on which a file format's control characters are spelt out."""
+
+    def __init__(self, terminal: Any) -> None:
+        self._terminal = terminal
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self._terminal.write(printable(self._decode(bytes(data)).replace("\r\n", "\n")).encode())
+        return len(data)
+
+
+def _stop(error: InputError) -> None:
+    raise error

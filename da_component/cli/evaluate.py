@@ -1,0 +1,85 @@
+"""`da-component evaluate`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from da_component import evaluation
+from da_component.cli.config import gather_settings
+from da_component.cli.console import progress_bars, say
+from da_component.cli.options import (
+    PROBABILITY,
+    force_option,
+    gather_read_options,
+    json_option,
+    read_options,
+    tagging_options,
+)
+from da_component.cli.scores import print_report
+from da_component.cli.tables import print_json
+from da_component.errors import InputError, located
+from da_component.inputs import list_inputs
+from da_component.model import load_model
+from da_component.output import check_not_input, check_replaceable, load_writer, result_file
+from da_component.reading import read_dialogs
+
+_SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_PAGE_SUFFIXES = (".html", ".htm")
+
+
+def _thresholds(context: click.Context, option: click.Parameter, text: str | None) -> list[float]:
+    return [PROBABILITY.convert(each, option, context) for each in text.split(",")] if text else []
+
+
+@click.command()
+@click.argument("corpus", nargs=-1, required=True)
+@json_option
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also write a page (.html), with a sweep and the errors in context, or .json.",
+)
+@force_option
+@click.option("--sweep", is_flag=True, help="Also measure at the thresholds 0.1, 0.2, ... 0.9.")
+@click.option("--thresholds", metavar="T,T,...", callback=_thresholds, help="Sweep these instead.")
+@tagging_options
+@read_options
+def evaluate(
+    corpus: tuple[str, ...], output: Path | None, force: bool, as_json: bool, **options: Any
+) -> None:
+    """Measure a model on labelled dialogs, beside the baselines.
+
+    CORPUS is a file, a folder, or a published corpus, of which the test split is taken.
+    """
+    reading = gather_read_options(options)
+    page = output is not None and output.suffix.lower() in _PAGE_SUFFIXES
+    if output:
+        if not page and output.suffix.lower() != ".json":
+            raise InputError(f"{output}: the name gives no format; end it in .html or .json.")
+        check_not_input([output], list_inputs(corpus, **reading))
+        if not force:
+            check_replaceable(output)
+    model = load_model(**gather_settings(options["config"], options))
+    thresholds = options["thresholds"] or (_SWEEP if options["sweep"] or page else ())
+    with progress_bars() as progress:
+        dialogs = list(read_dialogs(corpus, default_split="test", **reading))
+        with located(", ".join(corpus)):
+            result = evaluation.evaluate(dialogs, model, thresholds=thresholds, progress=progress)
+    settings = model.pipeline.settings
+    report = {**result.to_dict(), "threshold": settings.threshold, "decoding": settings.decoding}
+    if output:
+        with result_file(output, force) as stream:
+            if page:
+                writer: Any = load_writer("html")
+                stream.write(writer.evaluation_page(report, result.mistakes).encode())
+            else:
+                stream.write(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
+        say(f"Wrote {output}.")
+    if as_json:
+        print_json(report)
+    else:
+        print_report(report)

@@ -1,0 +1,110 @@
+"""`da-component tag`"""
+
+import dataclasses
+import sys
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec.structs import replace
+
+from da_component.bare import bare_dialog
+from da_component.cli.config import gather_settings
+from da_component.cli.destination import Destination
+from da_component.cli.options import (
+    EXISTING_FILE,
+    gather_read_options,
+    output_options,
+    read_options,
+    tagging_options,
+)
+from da_component.dialog import Dialog, Turn
+from da_component.errors import InputError
+from da_component.inputs import Input
+from da_component.jobs.job import Runner
+from da_component.jobs.local import run_locally
+from da_component.jobs.plan import Piece, cut_inputs
+from da_component.jobs.work import Work
+from da_component.model import load_model
+from da_component.reading import read_input
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@click.option("--text", "texts", multiple=True, help="A turn to tag. Repeat it for later turns.")
+@output_options
+@tagging_options
+@click.option("--audio", type=EXISTING_FILE, help="The recording of the one dialog.")
+@click.option("--keep-units", is_flag=True, help="Classify the units that the input already has.")
+@click.option("--explain", is_flag=True, help="Give the classifier's reasons for each unit.")
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Worker processes for a large job.  [default: one a core]",
+)
+@click.option(
+    "--ray",
+    metavar="ADDRESS",
+    help="Run on this Ray cluster: its address, auto for the running one, or local.",
+)
+@read_options
+def tag(
+    paths: tuple[str, ...],
+    texts: tuple[str, ...],
+    audio: Path | None,
+    jobs: int | None,
+    ray: str | None,
+    **options: Any,
+) -> None:
+    """Cut turns into units, and give each its act.
+
+    A PATH is a transcript, a folder of them, a published corpus, or - for standard input.
+
+    \b
+      da-component tag --text "Yes, Tuesday works. Where do we meet?"
+      da-component tag calls/ -o report.html
+    """
+    if texts and (paths or audio):
+        raise click.UsageError("--text stands alone; leave out the paths and --audio.")
+    if not texts and not paths:
+        if sys.stdin.isatty():
+            raise click.UsageError("name a file or a folder to tag, or give --text.")
+        paths = ("-",)
+    reading = gather_read_options(options)
+    destination = Destination(options["output"], options["writer"], "table", options["force"])
+    inputs = [Input("text")] if texts else destination.list_inputs(paths, reading)
+    model = load_model(**gather_settings(options["config"], options))
+    if texts:
+        dialog = Dialog(id="text", turns=[Turn(text) for text in texts])
+        pieces: Any = [
+            Piece(inputs[0], 0, dialogs=[bare_dialog(dialog) if options["bare"] else dialog])
+        ]
+    elif audio:
+        inputs = [dataclasses.replace(input, recording=audio) for input in inputs]
+        pieces = [_with_audio(inputs, audio, reading)]
+    else:
+        pieces = cut_inputs(inputs, reading)
+    work = Work(model, destination.writer, reading, options["keep_units"], options["explain"])
+    destination.write(work, _runner(jobs, ray), inputs, pieces)
+
+
+def _with_audio(inputs: list[Input], audio: Path, reading: dict[str, Any]) -> Piece:
+    dialogs = list(islice(read_input(inputs[0], **reading), 2))
+    if len(inputs) > 1 or len(dialogs) > 1:
+        raise InputError(
+            "--audio is for one dialog, and there are several; put each recording beside its "
+            "transcript under the same name, or give each dialog its `audio`."
+        )
+    return Piece(inputs[0], 0, dialogs=[replace(dialogs[0], audio=str(audio.absolute()))])
+
+
+def _runner(jobs: int | None, ray: str | None) -> Runner:
+    if ray is None:
+        return partial(run_locally, jobs=jobs)
+    from da_component.jobs.ray import run_on_ray
+
+    return partial(run_on_ray, address=ray, jobs=jobs)

@@ -1,0 +1,1 @@
+"""Tag many files: in order, in little memory, on every core or on Ray."""

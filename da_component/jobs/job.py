@@ -1,0 +1,68 @@
+"""A job from its pieces to its output: one stream, one file, or a folder of files."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain, groupby
+from typing import Any, BinaryIO
+
+from da_component.errors import InputError
+from da_component.jobs.folder import ResultFolder
+from da_component.jobs.plan import Piece, Task, group_tasks
+from da_component.jobs.work import Result, Work
+from da_component.output import result_file
+
+Runner = Callable[[Work, Iterator[Task]], Generator[Result, None, None]]
+Opener = Callable[[], AbstractContextManager[BinaryIO]]
+
+
+@dataclass
+class Job:
+    work: Work
+    run: Runner
+    on_error: Callable[[InputError], object]
+    """Called for each bad file or dialog. If it returns, the rest are done."""
+    on_progress: Callable[[int], object]
+    """Takes the bytes of input that are done."""
+    dialogs: int = 0
+    turns: int = 0
+    errors: int = 0
+    bytes_done: int = 0
+
+    def write(self, pieces: Iterable[Piece], output: Opener) -> None:
+        with closing(self.run(self.work, group_tasks(pieces))) as results:
+            self._write(results, output)
+
+    def write_folder(self, pieces: Iterable[Piece], folder: ResultFolder, force: bool) -> None:
+        with closing(self.run(self.work, group_tasks(folder.unfinished(pieces)))) as results:
+            for name, group in groupby(results, lambda each: folder.name(each.input, each.part)):
+                errors = self.errors
+                if self._write(group, partial(result_file, folder.path / name, force)):
+                    folder.record(name, complete=self.errors == errors)
+        folder.tidy()
+
+    def _write(self, results: Iterable[Result], output: Opener) -> bool:
+        """Without a single good dialog, the output is not even opened."""
+        contents = self._contents(results)
+        if (first := next(contents, None)) is None:
+            return False
+        with output() as stream:
+            if isinstance(first, bytes):
+                stream.writelines(chain([first], contents))
+            else:
+                dialogs = chain(first, chain.from_iterable(contents))
+                self.work.writer.write(self.work.request(dialogs, stream))
+        return True
+
+    def _contents(self, results: Iterable[Result]) -> Iterator[Any]:
+        for result in results:
+            for error in result.errors:
+                self.errors += 1
+                self.on_error(InputError(error))
+            self.dialogs += result.dialogs
+            self.turns += result.turns
+            self.bytes_done += result.size
+            self.on_progress(self.bytes_done)
+            if result.dialogs:
+                yield result.content

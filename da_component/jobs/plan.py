@@ -1,0 +1,150 @@
+"""Cut a job into tasks of whole dialogs.
+
+The cuts depend on the input alone, so one process, many and Ray all see the same batches, and
+give the same bytes.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from da_component import limits
+from da_component.bare import bare_dialog
+from da_component.dialog import Dialog
+from da_component.errors import InputError
+from da_component.inputs import Input
+from da_component.jsonl import decode_dialog
+from da_component.reading import placed, read_input
+
+TASK_BYTES = 2**18
+"""About a second's work."""
+PART_BYTES = 2**24
+"""In a folder of results, so much of a large JSONL file makes one file."""
+_LARGE_BYTES = 2**24
+_TURN_BYTES = 40
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Where a piece lies in a file of dialog JSONL."""
+
+    offset: int
+    first_line: int
+    first_dialog: int
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An input, or some of its dialogs."""
+
+    input: Input
+    size: int
+    """The bytes that it stands for."""
+    part: int | None = None
+    """Which of its input's result files it belongs to, if there are several."""
+    dialogs: list[Dialog] | None = None
+    """Present if they have been read already."""
+    errors: list[str] = field(default_factory=list)
+    lines: Lines | None = None
+
+    def read(self, options: Mapping[str, Any]) -> tuple[list[Dialog], list[str]]:
+        """Its good dialogs, and a sentence on each fault."""
+        if self.dialogs is not None:
+            return self.dialogs, list(self.errors)
+        errors: list[InputError] = []
+        if self.lines is None:
+            dialogs = read_input(self.input, on_error=errors.append, **options)
+        else:
+            dialogs = self._read_lines(self.lines, errors)
+            dialogs = placed(dialogs, self.input, self.lines.first_dialog)
+            dialogs = map(bare_dialog, dialogs) if options.get("bare") else dialogs
+        return list(dialogs), [str(error) for error in errors]
+
+    def _read_lines(self, lines: Lines, errors: list[InputError]) -> Iterator[Dialog]:
+        with self.input.paths[0].open("rb") as stream:
+            stream.seek(lines.offset)
+            block = stream.read(self.size)
+        for number, line in enumerate(block.split(b"\n"), lines.first_line):
+            try:
+                if line.strip():
+                    yield decode_dialog(line)
+            except InputError as error:
+                errors.append(InputError(f"{self.input.label}: line {number}: {error}"))
+
+
+Task = list[Piece]
+
+
+def input_bytes(input: Input) -> int | None:
+    """None for a pipe, a corpus's folder or a missing file."""
+    try:
+        if input.paths and all(path.is_file() for path in input.paths):
+            return sum(path.stat().st_size for path in input.paths)
+    except OSError:
+        pass  # Reading it will name the fault.
+    return None
+
+
+def cut_inputs(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piece]:
+    for input in inputs:
+        size = input_bytes(input)
+        if size is not None and size > TASK_BYTES and _is_dialog_jsonl(input, options):
+            yield from _cut_lines(input, numbered=size > PART_BYTES)
+        elif size is None or size > (_LARGE_BYTES if len(inputs) > 1 else TASK_BYTES):
+            # It can only be read from its start, but many workers can tag what is read.
+            yield from _cut_dialogs(input, options)
+        else:
+            yield Piece(input, size)
+
+
+def group_tasks(pieces: Iterable[Piece]) -> Iterator[Task]:
+    """Small pieces share a task, so that the model works in large batches."""
+    task: Task = []
+    size = 0
+    for piece in pieces:
+        task.append(piece)
+        size += piece.size
+        if size >= TASK_BYTES:
+            yield task
+            task, size = [], 0
+    if task:
+        yield task
+
+
+def _is_dialog_jsonl(input: Input, options: Mapping[str, Any]) -> bool:
+    if options.get("format") not in (None, "jsonl") or options.keys() & {"split", "tagset"}:
+        return False
+    try:
+        with input.paths[0].open("rb") as stream:
+            first = stream.readline(_LARGE_BYTES)
+            # A file of one line may be some other format's JSON.
+            return bool(stream.read(1) and decode_dialog(first).turns)
+    except (InputError, OSError):
+        return False
+
+
+def _cut_lines(input: Input, numbered: bool) -> Iterator[Piece]:
+    offset, line, dialog = 0, 1, 1
+    with input.paths[0].open("rb") as stream:
+        while block := stream.read(TASK_BYTES) + stream.readline(limits.WHOLE_FILE_BYTES):
+            if count := sum(1 for each in block.split(b"\n") if each.strip()):
+                part = offset // PART_BYTES + 1 if numbered else None
+                yield Piece(input, len(block), part, lines=Lines(offset, line, dialog))
+            offset += len(block)
+            line += block.count(b"\n")
+            dialog += count
+
+
+def _cut_dialogs(input: Input, options: Mapping[str, Any]) -> Iterator[Piece]:
+    dialogs: list[Dialog] = []
+    errors: list[str] = []
+    size = 0
+    for dialog in read_input(input, on_error=lambda error: errors.append(str(error)), **options):
+        dialogs.append(dialog)
+        size += _TURN_BYTES + sum(len(turn.text) + _TURN_BYTES for turn in dialog.turns)
+        if size >= TASK_BYTES:
+            yield Piece(input, size, None, dialogs, errors.copy())
+            dialogs, size = [], 0
+            errors.clear()
+    if dialogs or errors:
+        yield Piece(input, size, None, dialogs, errors)

@@ -1,0 +1,109 @@
+"""What a worker does with a task, wherever it runs."""
+
+import io
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import replace
+
+from da_component.dialog import Dialog, Turn
+from da_component.errors import InputError, located
+from da_component.inputs import Input
+from da_component.io_protocols import Writer, WriteRequest
+from da_component.jobs.plan import Piece, Task
+from da_component.model import Model
+from da_component.reference import place_units
+from da_component.view import TurnView
+
+
+@dataclass(frozen=True)
+class Result:
+    """What became of a piece."""
+
+    input: Input
+    part: int | None
+    size: int
+    dialogs: int
+    turns: int
+    content: bytes | list[Dialog]
+    """Already written, if the writer's outputs can be joined end to end."""
+    errors: list[str]
+
+
+@dataclass(frozen=True)
+class Work:
+    """It is sent to each worker once, so the model is loaded there once."""
+
+    model: Model | None
+    """None only converts."""
+    writer: Writer
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Those of `ReadOptions`."""
+    keep_units: bool = False
+    explain: bool = False
+
+    def __call__(self, task: Task) -> list[Result]:
+        pieces = [(piece, *piece.read(self.options)) for piece in task]
+        try:
+            tagged = iter(self._tag([dialog for _, dialogs, _ in pieces for dialog in dialogs]))
+        except InputError:
+            return [
+                self._result(piece, list(self._tag_singly(piece.input, dialogs, errors)), errors)
+                for piece, dialogs, errors in pieces
+            ]
+        return [
+            self._result(piece, list(islice(tagged, len(dialogs))), errors)
+            for piece, dialogs, errors in pieces
+        ]
+
+    def request(self, dialogs: Any, stream: Any) -> WriteRequest:
+        return WriteRequest(dialogs, stream, self.model.labels if self.model else [])
+
+    def _tag(self, dialogs: list[Dialog]) -> list[Dialog]:
+        if self.model is None:
+            return [_checked(dialog) for dialog in dialogs]
+        tagged = self.model.tag(dialogs, keep_units=self.keep_units)
+        return [_explained(self.model, dialog) if self.explain else dialog for dialog in tagged]
+
+    def _tag_singly(
+        self, input: Input, dialogs: list[Dialog], errors: list[str]
+    ) -> Iterator[Dialog]:
+        """A bad dialog takes no other of its batch down."""
+        for dialog in dialogs:
+            try:
+                yield from self._tag([dialog])
+            except InputError as error:
+                errors.append(f"{input.label if input.paths else input.name}: {error}")
+
+    def _result(self, piece: Piece, dialogs: list[Dialog], errors: list[str]) -> Result:
+        content: bytes | list[Dialog] = dialogs
+        if getattr(self.writer, "concatenates", False):
+            written = io.BytesIO()
+            self.writer.write(self.request(dialogs, written))
+            content = written.getvalue()
+        turns = sum(len(dialog.turns) for dialog in dialogs)
+        return Result(piece.input, piece.part, piece.size, len(dialogs), turns, content, errors)
+
+
+def _checked(dialog: Dialog) -> Dialog:
+    for number, turn in enumerate(dialog.turns, 1):
+        with located(f"dialog {dialog.id}, turn {number}"):
+            place_units(TurnView.of(turn), turn.units)
+    return dialog
+
+
+def _explained(model: Model, dialog: Dialog) -> Dialog:
+    turns: list[Turn] = []
+    for index, turn in enumerate(dialog.turns):
+        if turn.known_act is None:
+            earlier = dialog.turns[max(0, index - model.context_turns) : index]
+            reasons = model.explain(turn, [replace(each, reference_units=None) for each in earlier])
+            units = [
+                replace(unit, extra={**(unit.extra or {}), "explanation": str(reason)})
+                for unit, reason in zip(turn.units, reasons)
+            ]
+            turn = replace(turn, units=units)
+        turns.append(turn)
+    return replace(dialog, turns=turns)

@@ -1,0 +1,29 @@
+"""A row for each unit. Every file has the same schema, so a folder of them is one table."""
+
+from itertools import islice
+
+import msgspec
+
+from da_builtins.writers.rows import Row, unit_rows
+from da_component.plugin import WriteRequest, needs_extra
+
+_GROUP_ROWS = 20_000
+
+
+class ParquetWriter:
+    suffixes = (".parquet",)
+
+    def write(self, request: WriteRequest) -> None:
+        with needs_extra("ray", "Writing Parquet"):
+            import pyarrow as pa
+            import pyarrow.parquet as pq
+
+        text, count, number = pa.string(), pa.int32(), pa.float64()
+        types = [text, count, count, text, number, number, text, text, number]
+        schema = pa.schema(zip(Row._fields, [*types, pa.map_(text, text), text]))
+        rows = unit_rows(request.dialogs)
+        with pq.ParquetWriter(request.stream, schema) as file:
+            while group := list(islice(rows, _GROUP_ROWS)):
+                *columns, extras = zip(*group)
+                as_json = [msgspec.json.encode(each).decode() if each else None for each in extras]
+                file.write_table(pa.table([*map(list, columns), as_json], schema=schema))
