@@ -1,6 +1,8 @@
 """Everything that a plugin needs from the core."""
 
 from da_component import limits
+from da_component.atomic import atomic_file
+from da_component.bare import bare_word
 from da_component.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
 from da_component.errors import (
     DialogActError,
@@ -76,6 +78,8 @@ __all__ = [
     "Word",
     "WriteRequest",
     "Writer",
+    "atomic_file",
+    "bare_word",
     "decode_dialog",
     "encode_dialog",
     "hookimpl",
