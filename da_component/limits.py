@@ -1,6 +1,7 @@
 """Input past these limits is refused at once. They stand well above what real use brings."""
 
 TURN_CHARACTERS = 1_000_000
+ID_CHARACTERS = 10_000
 WHOLE_FILE_BYTES = 512 * 2**20
 UNPACKED_BYTES = 2**30
 MODEL_BYTES = 4 * 2**30

@@ -1,18 +1,32 @@
 """What a store of histories must do. It keeps records as bytes, and never looks inside them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
+from da_component.errors import SettingsError
 from da_component.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class StoreRequest:
-    settings: Settings
-    """`store` is the address. `max_conversations`, `max_turns` and `expire_after` are bounds."""
+    settings: Settings = field(repr=False)
+    """`store` is the address, which may hold a password: keep it out of messages.
+
+    `max_conversations`, `max_turns` and `expire_after` are bounds.
+    """
     minimum_turns: int = 0
     """The turns of a conversation that the tracker needs, whatever `max_turns` says."""
+
+    @property
+    def max_turns(self) -> int | None:
+        """The turns to retain of each conversation, if the user set a bound."""
+        return self.settings.max_turns and max(self.settings.max_turns, self.minimum_turns)
+
+    def refuse_max_conversations(self) -> None:
+        """For a store that cannot keep to this bound."""
+        if self.settings.max_conversations:
+            raise SettingsError("this store has no max_conversations; bound it with expire_after.")
 
 
 @dataclass(slots=True)
@@ -36,7 +50,7 @@ class Snapshot:
     found: dict[str, bytes]
     """The records of those `turn_ids` that are stored."""
     epoch: str | None = None
-    """Tells a conversation from an earlier one of its name that was forgotten or expired."""
+    """Tells a conversation from an earlier one of its name. None if it has no turns."""
 
 
 @dataclass(slots=True)
@@ -48,7 +62,7 @@ class Append:
 
 
 class Store(Protocol):
-    """Its plugin's name is the scheme of the address. It must bear threads and `fork`."""
+    """Its plugin's name is the scheme of the address. It bears threads, `fork` and pickle."""
 
     def __init__(self, request: StoreRequest) -> None: ...
 

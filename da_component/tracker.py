@@ -1,25 +1,32 @@
 """Follow live conversations: tag each turn against its history, and store it."""
 
 import os
+import random
+import re
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from types import TracebackType
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from da_component.dialog import Entity, Turn, Word
-from da_component.errors import InputError, StoreError
+from da_component.errors import InputError, SettingsError, StoreError
 from da_component.model import Model, load_model
-from da_component.pipeline import Step, Thread
+from da_component.pipeline import Thread
 from da_component.protocols import Explanation
 from da_component.registry import installed
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.turn_input import ConversationId, make_turn, store_key
 from da_component.view import Audio
 
 Words = Iterable[Word | Mapping[str, Any]]
 Entities = Iterable[Entity | Mapping[str, Any]]
 
+_SCHEME = re.compile(r"[\w+-]+(?=:|$)")
+_MOST_ATTEMPTS = 1000
+_LONGEST_PAUSE_SECONDS = 0.05
+_jitter = random.SystemRandom().random  # Forked workers must not pause in step.
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Turn).decode
 
@@ -29,12 +36,20 @@ class Message:
     """A turn for `DialogActTracker.track_many`."""
 
     turn: Turn
-    conversation: str | None = None
+    conversation: ConversationId | None = None
     audio: Audio | None = None
 
 
+class Tracked(NamedTuple):
+    """A tagged turn with what `decode_turns` can read later, for an adapter to hand on."""
+
+    turn: Turn
+    record: bytes
+    history: list[bytes]
+
+
 class DialogActTracker:
-    """Tags turns and remembers them by conversation. It is safe to share between threads."""
+    """Tags turns and remembers them by conversation. It bears threads, `fork` and pickle."""
 
     def __init__(
         self,
@@ -47,14 +62,13 @@ class DialogActTracker:
         elif settings:
             model = model.with_settings(**settings)
         self.model = model
-        self.settings = msgspec.structs.replace(model.settings, store=store)
-        self.store = self._open_store()
+        self.store = _open_store(store, model)
 
     def track(
         self,
         text: str,
-        conversation: str | None = None,
-        speaker: str | None = None,
+        conversation: ConversationId | None = None,
+        speaker: str | int | None = None,
         *,
         words: Words | None = None,
         audio: Audio | None = None,
@@ -66,30 +80,42 @@ class DialogActTracker:
 
         `details` are the turn's `start`, `end`, `channel`, `role` and `entities`.
         """
-        turn = _make_turn(text=text, speaker=speaker, words=words, act=act, id=turn_id, **details)
-        return self.track_many([Message(turn, conversation, audio)])[0]
+        turn = make_turn(text, speaker, dict(details, words=words, act=act, turn_id=turn_id))
+        return self.track_with_history([Message(turn, conversation, audio)], 0)[0].turn
 
-    def track_many(self, messages: Sequence[Message]) -> list[Turn]:
+    def track_many(self, messages: Iterable[Message]) -> list[Turn]:
         """As `track` for each message in order, but in one batch."""
-        tagged: dict[int, Turn] = {}
+        return [tracked.turn for tracked in self.track_with_history(list(messages), 0)]
+
+    def track_with_history(self, messages: Sequence[Message], last: int) -> list[Tracked]:
+        """As `track_many`, with the `last` so many turns as they stood after each message."""
         pending: dict[str | int, list[int]] = {}
         for place, message in enumerate(messages):
-            key = place if message.conversation is None else _checked(message.conversation)
+            key = place if message.conversation is None else store_key(message.conversation)
             pending.setdefault(key, []).append(place)
-        # An append fails only because another succeeded, so some writer always gets on.
-        while pending:
-            attempts = {key: self._begin(key, places, messages) for key, places in pending.items()}
-            self.model.pipeline.run([attempt.thread for attempt in attempts.values()])
-            for key, attempt in attempts.items():
-                if self._commit(attempt):
-                    tagged.update(zip(pending.pop(key), attempt.results()))
-        return [tagged[place] for place in range(len(messages))]
+        done: dict[int, Tracked] = {}
+        for failures in range(1, _MOST_ATTEMPTS):
+            began = time.perf_counter()
+            attempts = [
+                self._begin(key, [messages[place] for place in places], last)
+                for key, places in pending.items()
+            ]
+            self.model.pipeline.run([attempt.thread for attempt in attempts])
+            for key, attempt in zip(list(pending), attempts):
+                if results := self._commit(attempt, last):
+                    done.update(zip(pending.pop(key), results))
+            if not pending:
+                return [done[place] for place in range(len(messages))]
+            # Another writer got in first. Rivals that all try again at once waste all but one try.
+            pause = (time.perf_counter() - began) * failures
+            time.sleep(_jitter() * min(pause, _LONGEST_PAUSE_SECONDS))
+        raise StoreError("other writers keep changing the conversation; send the turn again later.")
 
     def peek(
         self,
         text: str,
-        conversation: str | None = None,
-        speaker: str | None = None,
+        conversation: ConversationId | None = None,
+        speaker: str | int | None = None,
         *,
         silence: float = 0.0,
         words: Words | None = None,
@@ -102,36 +128,36 @@ class DialogActTracker:
         """
         if not 0 <= silence < float("inf"):
             raise InputError(f"silence is the seconds since the last word, and not {silence}.")
-        turn = _make_turn(text=text, speaker=speaker, words=words, **details)
+        turn = make_turn(text, speaker, dict(details, words=words))
         step = self.model.pipeline.prepare(turn, audio)
         step.view.silence = float(silence)
         thread = Thread([step], self.history(conversation, self.model.context_turns))
         self.model.pipeline.run([thread])
         return thread.turns[-1]
 
-    def history(self, conversation: str | None, last: int | None = None) -> list[Turn]:
+    def history(self, conversation: ConversationId | None, last: int | None = None) -> list[Turn]:
         """The retained turns, or the `last` so many of them, oldest first."""
-        if last is not None and last < 0:
-            raise InputError(f"last is a number of turns, and not {last}.")
+        if last is not None and (not isinstance(last, int) or last < 0):
+            raise InputError(f"last is a number of turns, and not {last!r}.")
         if conversation is None:
             return []
-        return _turns(self.store.read(HistoryQuery(_checked(conversation), last)).records)
+        return decode_turns(self.store.read(HistoryQuery(store_key(conversation), last)).records)
 
     def predict_next(
-        self, conversation: str | None, speaker: str | None = None
+        self, conversation: ConversationId | None, speaker: str | None = None
     ) -> dict[str, float]:
         """The probability of each act for the next unit, likeliest first."""
         context = self.history(conversation, self.model.context_turns)
         return self.model.predict_next(context, speaker)
 
-    def explain(self, turn: Turn, conversation: str | None = None) -> list[Explanation]:
+    def explain(self, turn: Turn, conversation: ConversationId | None = None) -> list[Explanation]:
         """Why each unit of a turn that `track` returned got its act."""
         index = turn.index or 0
         earlier = [past for past in self.history(conversation) if (past.index or 0) < index]
         return self.model.explain(turn, earlier)
 
-    def forget(self, conversation: str) -> None:
-        self.store.forget(_checked(conversation))
+    def forget(self, conversation: ConversationId) -> None:
+        self.store.forget(store_key(conversation))
 
     def close(self) -> None:
         self.store.close()
@@ -139,97 +165,78 @@ class DialogActTracker:
     def __enter__(self) -> "DialogActTracker":
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _open_store(self) -> Store:
-        scheme = self.settings.store.partition(":")[0].lower()
-        needed = max(self.model.context_turns, self.settings.history_turns)
-        store: Store = installed().load("store", scheme)(StoreRequest(self.settings, needed))
-        return store
-
-    def _begin(self, key: str | int, places: list[int], messages: Sequence[Message]) -> "_Attempt":
-        prepare = self.model.pipeline.prepare
-        steps = [prepare(messages[place].turn, messages[place].audio) for place in places]
+    def _begin(self, key: str | int, messages: list[Message], last: int) -> "_Attempt":
+        context_turns = self.model.context_turns
+        ids = [None if m.turn.id is None else store_key(m.turn.id, "turn id") for m in messages]
         if isinstance(key, int):
-            steps[0].index = 0
-            return _Attempt(None, Thread(steps), [0], 0)
-        turn_ids = [turn_id for step in steps if (turn_id := _turn_id(step)) is not None]
-        snapshot = self.store.read(HistoryQuery(key, self.model.context_turns, turn_ids))
-        thread = Thread([], _turns(snapshot.records))
-        known: dict[str | None, Turn | int] = dict(
-            zip(snapshot.found, _turns(snapshot.found.values()))
-        )
-        sources: list[Turn | int] = []
-        for step in steps:
-            turn_id = _turn_id(step)
+            snapshot = Snapshot("", [], 0, {})
+        else:
+            wanted = [turn_id for turn_id in ids if turn_id]
+            snapshot = self.store.read(HistoryQuery(key, max(context_turns, last), wanted))
+        context = decode_turns(snapshot.records[-context_turns:]) if context_turns else []
+        attempt = _Attempt(snapshot, Thread([], context), [], [])
+        known: dict[str | None, bytes | int] = {**snapshot.found}  # type: ignore[dict-item]
+        for message, turn_id in zip(messages, ids):
             if turn_id is None or turn_id not in known:
-                known[turn_id] = len(thread.steps)
-                step.index = snapshot.next_index + len(thread.steps)
-                thread.steps.append(step)
-            sources.append(known[turn_id])
-        return _Attempt(snapshot, thread, sources, len(thread.turns))
+                known[turn_id] = number = len(attempt.turn_ids)
+                step = self.model.pipeline.prepare(message.turn, message.audio)
+                step.index = snapshot.next_index + number
+                attempt.thread.steps.append(step)
+                attempt.turn_ids.append(turn_id)
+            attempt.sources.append((known[turn_id], len(attempt.turn_ids)))
+        return attempt
 
-    def _commit(self, attempt: "_Attempt") -> bool:
-        steps = attempt.thread.steps
-        if attempt.snapshot is None or not steps:
-            return True
-        records = [_encode(turn) for turn in attempt.thread.turns[attempt.earlier :]]
-        return self.store.append(Append(attempt.snapshot, records, [_turn_id(s) for s in steps]))
+    def _commit(self, attempt: "_Attempt", last: int) -> list[Tracked]:
+        """The result of each message, or nothing if the conversation has changed meanwhile."""
+        snapshot, turns = attempt.snapshot, attempt.thread.turns
+        turns = turns[len(turns) - len(attempt.turn_ids) :]
+        try:
+            records = [_encode(turn) for turn in turns]
+        except UnicodeError:
+            raise InputError("a turn holds half of a surrogate pair; decode it as UTF-8.") from None
+        to_store = snapshot.conversation and records
+        if to_store and not self.store.append(Append(snapshot, records, attempt.turn_ids)):
+            return []
+        whole, results = snapshot.records + records, []
+        for source, added in attempt.sources:
+            end = len(snapshot.records) + added
+            history = whole[max(0, end - last) : end]
+            if isinstance(source, int):
+                results.append(Tracked(turns[source], records[source], history))
+            else:
+                results.append(Tracked(decode_turns([source])[0], source, history))
+        return results
 
 
 @dataclass(slots=True)
 class _Attempt:
     """One try at adding turns to a conversation as it was in the snapshot."""
 
-    snapshot: Snapshot | None
+    snapshot: Snapshot
+    """Its conversation is empty if nothing is to be stored."""
     thread: Thread
-    sources: list[Turn | int]
-    """For each message, the turn stored under its id before, or its place among the new ones."""
-    earlier: int
-
-    def results(self) -> list[Turn]:
-        turns = self.thread.turns
-        return [turns[self.earlier + s] if isinstance(s, int) else s for s in self.sources]
+    turn_ids: list[str | None]
+    """One for each new turn."""
+    sources: list[tuple[bytes | int, int]]
+    """For each message: its stored record or its place among the new turns, and how many of those
+    there are up to it."""
 
 
-def _turn_id(step: Step) -> str | None:
-    return None if step.source.id is None else str(step.source.id)
-
-
-def _turns(records: Iterable[bytes]) -> list[Turn]:
+def decode_turns(records: Iterable[bytes]) -> list[Turn]:
     try:
         return [_decode(record) for record in records]
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeError) as error:
         raise StoreError(f"a stored turn is damaged ({error}); forget its conversation.") from None
 
 
-def _checked(conversation: object) -> str:
-    if not isinstance(conversation, str) or not conversation:
-        # An empty id is usually a missing one, and strangers would share its history.
-        raise InputError(f"a conversation id is a non-empty string, and not {conversation!r}.")
-    return conversation
-
-
-def _make_turn(**fields: Any) -> Turn:
-    for key in fields.keys() - _TOLD:
-        raise TypeError(f"a turn has no '{key}'; it takes {', '.join(sorted(_TOLD))}.")
-    for key in ("words", "entities"):
-        if fields.get(key) is not None:
-            fields[key] = list(fields[key])
-    try:
-        # Going through plain values checks records too, and admits numpy's numbers.
-        return msgspec.convert(msgspec.to_builtins(fields, enc_hook=_plain_number), Turn)
-    except (msgspec.ValidationError, TypeError) as error:
-        raise InputError(f"bad turn: {str(error).replace('$.', '')}.") from None
-
-
-def _plain_number(value: Any) -> Any:
-    if not hasattr(value, "item"):
-        raise TypeError(f"a {type(value).__name__} cannot be part of it")
-    return value.item()
-
-
-_TOLD = {"text", "speaker", "words", "act", "id", "start", "end", "channel", "role", "entities"}
+def _open_store(address: str, model: Model) -> Store:
+    if not isinstance(address, str) or not (scheme := _SCHEME.match(address)):
+        # The address is not shown, because it may hold a password.
+        raise SettingsError("store: use 'memory', 'sqlite:///history.db' or 'redis://host:6379/0'.")
+    settings = msgspec.structs.replace(model.settings, store=address)
+    needed = max(model.context_turns, settings.history_turns)
+    store: Store = installed().load("store", scheme[0].lower())(StoreRequest(settings, needed))
+    return store

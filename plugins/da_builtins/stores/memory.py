@@ -29,7 +29,7 @@ class MemoryStore:
     def __init__(self, request: StoreRequest) -> None:
         settings = request.settings
         self._max_conversations = settings.max_conversations or MAX_CONVERSATIONS
-        self._max_turns = max(settings.max_turns or MAX_TURNS, request.minimum_turns)
+        self._max_turns = request.max_turns or max(MAX_TURNS, request.minimum_turns)
         self._expire_after = settings.expire_after
         self._conversations: OrderedDict[str, _Conversation] = OrderedDict()
         self._begun = 0

@@ -1,0 +1,163 @@
+import uuid
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from da_component import (
+    DialogActTracker,
+    InputError,
+    Message,
+    PluginError,
+    SettingsError,
+    StoreError,
+    Turn,
+    Word,
+)
+from da_component import tracker as tracker_module
+from da_component.tracker import decode_turns
+from tests.echo_model import echo, replayed  # noqa: F401
+
+# ruff: noqa: F811
+
+
+@pytest.fixture
+def tracker(echo):
+    return DialogActTracker(echo)
+
+
+messages = st.builds(
+    Message,
+    st.builds(
+        Turn,
+        st.sampled_from(["", "Yes.", "No. Why?", "Thanks. Bye."]),
+        st.sampled_from([None, "user", "bot"]),
+        id=st.sampled_from([None, None, 1, "1", 2]),
+        known_act=st.sampled_from([None, None, "accept"]),
+    ),
+    st.sampled_from([None, "a", "b"]),
+)
+
+
+@given(st.lists(messages, max_size=12), st.integers(0, 12))
+def test_a_batch_equals_its_turns_one_by_one(echo, messages, cut):
+    single, batched = DialogActTracker(echo), DialogActTracker(echo)
+    expected = []
+    for message in messages:
+        turn, name = message.turn, message.conversation
+        tagged = single.track(turn.text, name, turn.speaker, act=turn.known_act, turn_id=turn.id)
+        expected.append((tagged, single.history(name, 2) or [tagged]))
+    results = [
+        r for part in (messages[:cut], messages[cut:]) for r in batched.track_with_history(part, 2)
+    ]
+    assert [(r.turn, decode_turns(r.history)) for r in results] == expected
+    history = batched.history("a")
+    assert [turn.units for turn in history] == replayed(echo, history)
+
+
+def test_nothing_is_remembered_without_a_conversation(tracker):
+    assert tracker.track("Hello.") == tracker.track("Hello.")
+    assert tracker.history(None) == []
+    assert tracker.track("Hello.", "a").units != tracker.track("Hello.", "a").units
+
+
+def test_changing_a_returned_turn_changes_no_history(tracker):
+    tracker.track("Hello.", "a").units.clear()
+    tracker.history("a")[0].units.clear()
+    assert len(tracker.history("a")[0].units) == 1
+
+
+def test_peek_sees_the_history_and_stores_nothing(tracker):
+    tracker.track("Hello.", "a")
+    assert tracker.peek("so I was", "a", silence=0.2).complete == 0
+    peeked = tracker.peek("So I was late.", "a")
+    assert peeked.complete == 1
+    tracked = tracker.track("So I was late.", "a")
+    assert (tracked.index, tracked.units) == (1, peeked.units)
+
+
+def test_predict_next_follows_the_history(tracker):
+    tracker.track("Is it ready?", "a", "user", act="yes_no_question")
+    prediction = tracker.predict_next("a", "agent")
+    assert next(iter(prediction)) in ("accept", "reject")
+    assert sum(prediction.values()) == pytest.approx(1, abs=1e-4)
+
+
+def test_numbers_and_uuids_are_ids(tracker):
+    name = uuid.uuid4()
+    for conversation in (0, "0", np.int64(0), name, str(name)):
+        tracker.track("Hello.", conversation)
+    assert (len(tracker.history(0)), len(tracker.history(name))) == (3, 2)
+
+
+@pytest.mark.parametrize("odd", ["", True, 1.5, float("nan"), b"a", ["a"], "\ud800", "a" * 10_001])
+def test_odd_conversation_ids_are_refused(tracker, odd):
+    for call in (
+        lambda: tracker.track("Hi.", odd),
+        lambda: tracker.history(odd),
+        lambda: tracker.forget(odd),
+    ):
+        with pytest.raises(InputError, match="conversation id"):
+            call()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"text": None}, "text"),
+        ({"text": b"Hi."}, "text"),
+        ({"turn_id": ""}, "turn id"),
+        ({"speaker": "\ud800"}, "surrogate"),
+        ({"act": "acept"}, "did you mean 'accept'"),
+        ({"chanel": 1}, "did you mean 'channel'"),
+        ({"words": [{"text": "Hi", "start": "soon"}]}, r"words\[0\].start"),
+        ({"words": 3}, "bad turn"),
+        ({"start": np.zeros(3)}, "ndarray"),
+    ],
+)
+def test_a_bad_turn_is_refused_and_not_stored(tracker, arguments, message):
+    with pytest.raises(InputError, match=message):
+        tracker.track(**{"text": "Hi.", **arguments}, conversation="a")
+    assert tracker.history("a") == []
+
+
+def test_a_bad_turn_stores_none_of_its_batch(tracker):
+    with pytest.raises(InputError):
+        tracker.track_many([Message(Turn("Hi."), "a"), Message(Turn("Hi.", known_act="?"), "b")])
+    assert tracker.history("a") == []
+
+
+def test_a_recognisers_own_types_are_admitted(tracker):
+    words = iter([Word("Hi", np.float32(0.5), np.float64(1)), {"text": "all", "probability": 0.9}])
+    turn = tracker.track(np.str_("Hi all."), "a", np.int32(2), words=words, channel=np.int64(1))
+    assert (turn.speaker, turn.channel, turn.units[0].start) == ("2", 1, 0.5)
+
+
+def test_a_turn_that_loses_a_race_is_tagged_again(tracker, monkeypatch):
+    append = tracker.store.append
+
+    def rival_first(request):
+        monkeypatch.undo()
+        tracker.track("Me first.", "a")
+        return append(request)
+
+    monkeypatch.setattr(tracker.store, "append", rival_first)
+    turn = tracker.track("Hello.", "a")
+    assert (turn.index, turn.units) == (1, replayed(tracker.model, tracker.history("a"))[1])
+
+
+def test_a_store_that_never_accepts_is_given_up(tracker, monkeypatch):
+    monkeypatch.setattr(tracker_module, "_MOST_ATTEMPTS", 3)
+    monkeypatch.setattr(tracker.store, "append", lambda request: False)
+    with pytest.raises(StoreError, match="send the turn again"):
+        tracker.track("Hello.", "a")
+
+
+def test_unknown_stores_and_settings(echo):
+    with pytest.raises(PluginError, match="did you mean 'sqlite'"):
+        DialogActTracker(echo, "sqllite:///history.db")
+    with pytest.raises(SettingsError, match="sqlite:///"):
+        DialogActTracker(echo, "history.db")
+    with pytest.raises(SettingsError, match="did you mean 'max_turns'"):
+        DialogActTracker(echo, max_turn=3)
