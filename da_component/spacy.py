@@ -1,0 +1,146 @@
+"""The spaCy component `dialog_acts`. spaCy finds it by its entry point."""
+
+import inspect
+import multiprocessing
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from da_component.adapter_model import model_for
+from da_component.errors import InputError, needs_extra
+from da_component.manifest import Manifest, read_folder
+from da_component.model import Model
+from da_component.settings import Settings, parse_settings
+from da_component.tracker import DialogActTracker
+
+with needs_extra("spacy", "The spaCy component"):
+    from spacy.language import Language
+    from spacy.scorer import Scorer
+    from spacy.tokens import Doc
+    from spacy.training import Example
+    from spacy.util import minibatch
+
+from da_component.spacy_doc import (
+    SPANS_KEY,
+    read_message,
+    register_extensions,
+    register_results,
+    write_acts,
+)
+
+__all__ = ["DialogActComponent", "make_component", "register_extensions"]
+
+_SCORE = f"spans_{SPANS_KEY}"
+_DEFAULTS = msgspec.structs.asdict(Settings())
+
+
+class DialogActComponent:
+    """Tags each Doc as one turn. `tracker` holds the histories."""
+
+    def __init__(self, settings: Settings, use_saved_model: bool = True) -> None:
+        register_extensions()
+        self._store = settings.store
+        self._settings = msgspec.structs.replace(settings, store="memory")
+        self._use_saved_model = use_saved_model
+
+    @cached_property
+    def tracker(self) -> DialogActTracker:
+        return DialogActTracker(model_for(self._settings), self._store)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.tracker.model.labels) if "tracker" in vars(self) else ()
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._tag([doc])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        for batch in minibatch(docs, batch_size):
+            self._tag(batch)
+            yield from batch
+
+    def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+        return Scorer.score_spans(
+            examples,
+            _SCORE,
+            getter=lambda doc, _: doc.spans.get(SPANS_KEY, []),
+            has_annotation=lambda doc: SPANS_KEY in doc.spans,
+            allow_overlap=True,
+        )
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """Save the model, and no history."""
+        self.tracker.model.save(path)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialogActComponent":
+        return self._adopt(*read_folder(Path(path)))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return msgspec.msgpack.encode((self.tracker.model.manifest, self.tracker.model.contents))
+
+    def from_bytes(self, saved: bytes, *, exclude: Iterable[str] = ()) -> "DialogActComponent":
+        return self._adopt(*msgspec.msgpack.decode(saved, type=tuple[Manifest, dict[str, bytes]]))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        register_extensions()
+        vars(self).update(state)
+
+    def _adopt(self, manifest: Manifest, contents: dict[str, bytes]) -> "DialogActComponent":
+        if self._use_saved_model:
+            self.tracker = DialogActTracker(Model(manifest, contents, self._settings), self._store)
+        return self
+
+    def _tag(self, docs: list[Doc]) -> None:
+        tracker = self.tracker
+        with_entities = tracker.model.pipeline.normaliser is not None
+        messages = [read_message(doc, with_entities) for doc in docs]
+        if _in_pipe_worker() and any(message.conversation is not None for message in messages):
+            raise InputError(
+                "with n_process, the turns of a conversation would be tagged out of order; use "
+                "n_process=1, or disable dialog_acts there and pass the Docs to its own pipe()."
+            )
+        for doc, tracked in zip(
+            docs, tracker.track_with_history(messages, self._settings.history_turns)
+        ):
+            write_acts(doc, tracked)
+
+
+def make_component(nlp: Language, name: str, **config: Any) -> DialogActComponent:
+    settings = parse_settings(config, Settings)
+    # A saved pipeline's meta says where its model came from. That place may be gone, and the model
+    # follows in `from_disk`, unless `spacy.load` was told to use another.
+    origin, origins = [settings.model, settings.corpus], nlp.meta.setdefault(SPANS_KEY, {})
+    saved_origin = origins.get(name)
+    component = DialogActComponent(settings, use_saved_model=saved_origin in (None, origin))
+    if saved_origin != origin:
+        component.tracker  # noqa: B018  A wrong model or store fails here, not at the first Doc.
+    origins[name] = origin
+    return component
+
+
+def _in_pipe_worker() -> bool:
+    """Whether `nlp.pipe` started this process. A web server's own workers are welcome."""
+    target = getattr(multiprocessing.current_process(), "_target", None)
+    return getattr(target, "__module__", None) == Language.__module__
+
+
+# spaCy admits the keys that a factory's signature names.
+make_component.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+    [
+        inspect.Parameter(key, inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        for key in ("nlp", "name", *_DEFAULTS)
+    ]
+)
+Language.factory(
+    "dialog_acts",
+    func=make_component,
+    default_config=_DEFAULTS,
+    assigns=["doc.spans", "doc._.dialog_history", "doc._.dialog_turn", "doc._.dialog_act"],
+    default_score_weights={f"{_SCORE}_f": 1.0, f"{_SCORE}_p": 0.0, f"{_SCORE}_r": 0.0},
+)
+# Every spaCy program loads this module, so names that others may want wait for the component.
+register_results()

@@ -1,0 +1,145 @@
+"""Read a turn from a spaCy Doc, and write its acts back.
+
+The results lie in `user_data` as the store's own records. Those are cheap to write, survive DocBin
+and `n_process`, and no later turn can change them. The attributes decode them when asked.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any
+
+from msgspec.structs import replace
+from spacy.tokens import Doc, Span, SpanGroup, Token
+
+from da_component.dialog import Entity, Turn, Unit, Word
+from da_component.errors import InputError
+from da_component.tracker import Message, Tracked, decode_turns
+from da_component.turn_input import make_turn
+
+SPANS_KEY = "dialog_acts"
+REJECTED = "unknown"
+
+_TURN = ("._.", "dialog_turn", None, None)
+_HISTORY = ("._.", "dialog_history", None, None)
+_TIMES = ("start_time", "end_time")
+_WITHOUT_SPACES = {"ja", "th", "zh"}
+
+
+def read_message(doc: Doc, with_entities: bool) -> Message:
+    told = doc._
+    details = told.turn_details or {}
+    if not isinstance(details, dict):
+        raise InputError("doc._.turn_details is a dict of keywords of `track`, such as `act`.")
+    details = dict(details)
+    audio = details.pop("audio", None)
+    unspaced = doc.lang_ in _WITHOUT_SPACES
+    if unspaced or _has_times(doc):
+        details.setdefault("words", _words(doc, unspaced))
+    if with_entities and doc.ents:
+        details.setdefault(
+            "entities", [Entity(e.start_char, e.end_char, e.label_) for e in doc.ents]
+        )
+    return Message(make_turn(doc.text, told.speaker, details), told.conversation_id, audio)
+
+
+def write_acts(doc: Doc, tracked: Tracked) -> None:
+    turn = tracked.turn
+    if turn.id is not None and turn.text != doc.text:
+        raise InputError(f"the conversation has another text under the turn id {turn.id!r}.")
+    spans, taken = [], 0
+    for unit in turn.units:
+        label = unit.act or REJECTED
+        span = doc.char_span(unit.start_char, unit.end_char, label, alignment_mode="expand")
+        # A token that straddles two units goes to the first, unless the second has no other.
+        if span.start < taken < span.end:
+            span = Span(doc, taken, span.end, label)
+        taken = span.end
+        spans.append(span)
+    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans)
+    doc.user_data[_TURN] = tracked.record
+    doc.user_data[_HISTORY] = tracked.history
+
+
+def register_results() -> None:
+    """The attributes whose names are ours alone."""
+    Doc.set_extension("dialog_turn", getter=_turn, force=True)
+    Doc.set_extension("dialog_act", getter=_main_act, force=True)
+    Doc.set_extension("dialog_history", getter=_history, force=True)
+    Span.set_extension("dialog_unit", getter=_unit, force=True)
+
+
+def register_extensions() -> None:
+    """All the attributes. One that the user or another library has defined is left as it is."""
+    register_results()
+    for owner, names in ((Doc, ("conversation_id", "speaker", "turn_details")), (Token, _TIMES)):
+        for name in names:
+            if not owner.has_extension(name):
+                owner.set_extension(name, default=None)
+    for name in ("confidence", "dimensions", *_TIMES):
+        if not Span.has_extension(name):
+            Span.set_extension(name, getter=partial(_of_unit, name.removesuffix("_time")))
+
+
+def _has_times(doc: Doc) -> bool:
+    # Asking each token costs more than tagging it.
+    if any(Token.get_extension(name)[2] for name in _TIMES):
+        return True
+    return any(type(key) is tuple and len(key) == 4 and key[1] in _TIMES for key in doc.user_data)
+
+
+def _words(doc: Doc, unspaced: bool) -> list[Word]:
+    groups: list[list[Token]] = []
+    apart = True
+    for token in doc:
+        if not token.is_space:
+            if apart or (unspaced and not token.is_punct):
+                groups.append([])
+            groups[-1].append(token)
+        apart = token.is_space or bool(token.whitespace_)
+    return [
+        Word(
+            "".join(token.text for token in group),
+            _time(min, [token._.start_time for token in group]),
+            _time(max, [token._.end_time for token in group]),
+        )
+        for group in groups
+    ]
+
+
+def _time(pick: Callable[..., Any], times: list[float | None]) -> float | None:
+    return pick((time for time in times if time is not None), default=None)
+
+
+def _turn(doc: Doc) -> Turn | None:
+    record = doc.user_data.get(_TURN)
+    return decode_turns([record])[0] if record else None
+
+
+def _main_act(doc: Doc) -> str | None:
+    turn = _turn(doc)
+    return turn.act if turn else None
+
+
+def _history(doc: Doc) -> list[Turn]:
+    return decode_turns(doc.user_data.get(_HISTORY, ()))
+
+
+@lru_cache(maxsize=4)
+def _units(record: bytes) -> list[Unit]:
+    """Cached, so that going through a long turn's spans decodes it once."""
+    return decode_turns([record])[0].units
+
+
+def _unit(span: Span) -> Unit | None:
+    record = span.doc.user_data.get(_TURN)
+    units = _units(record) if record else []
+    first = bisect_right(units, span.start_char, key=lambda unit: unit.end_char or 0)
+    stop = bisect_right(units, span.end_char - 1, key=lambda unit: unit.start_char or 0)
+    named = (unit for unit in reversed(units[first:stop]) if (unit.act or REJECTED) == span.label_)
+    unit = next(named, None)
+    return unit and replace(unit, dimensions=dict(unit.dimensions), scores=dict(unit.scores))
+
+
+def _of_unit(field: str, span: Span) -> Any:
+    return getattr(_unit(span), field, None)
