@@ -1,9 +1,12 @@
 """A dialog as one line of JSON, with the keys that we don't know carried through."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
+from da_component import limits
 from da_component.dialog import EXTRA_KEY, Dialog, Entity, Turn, Unit, Word
 from da_component.errors import InputError
 
@@ -17,16 +20,40 @@ _KEYS: dict[type, set[str]] = {
     kind: {*kind.__struct_encode_fields__} - {EXTRA_KEY} - _LIVE_ONLY.get(kind, set())
     for kind in (Dialog, Turn, Unit, Word, Entity)
 }
+_TOO_DEEP = f"the JSON is nested more than {limits.NESTING} deep, which is the limit; flatten it."
 
 
 def decode_dialog(line: str | bytes) -> Dialog:
     """Read one line of dialog JSONL."""
     try:
         return dialog_from_builtins(msgspec.json.decode(line))
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"{error}.") from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply.") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(json_fault(error, line)) from None
+
+
+def json_fault(error: Exception, text: str | bytes) -> str:
+    """Word a parser's error for the user, with the line where the JSON has several."""
+    if isinstance(error, RecursionError):
+        return _TOO_DEEP
+    if isinstance(error, UnicodeError):
+        return "the JSON is not valid UTF-8; save it in that encoding."
+    place = re.search(r"\(byte (\d+)\)", str(error))
+    if place and isinstance(text, bytes) and (line := text.count(b"\n", 0, int(place[1]))):
+        return f"line {line + 1}: {error}; mend it."
+    return f"{error}; mend it."
+
+
+def check_nesting(values: dict[str, Any]) -> None:
+    """Refuse a user's own values if they are too deep to be copied and written again."""
+    level: Iterable[Any] = values.values()
+    for _ in range(limits.NESTING):
+        inner = [value for value in level if type(value) is dict or type(value) is list]
+        if not inner:
+            return
+        level = [
+            each for value in inner for each in (value.values() if type(value) is dict else value)
+        ]
+    raise InputError(_TOO_DEEP)
 
 
 def dialog_from_builtins(parsed: Any) -> Dialog:
@@ -62,6 +89,7 @@ def _gather_unknown(records: list[Any], kind: type) -> None:
             continue
         if not record.keys() <= known:
             record[EXTRA_KEY] = {key: record.pop(key) for key in list(record) if key not in known}
+            check_nesting(record[EXTRA_KEY])
         if kind is Turn and type(record.get("speaker")) is int:
             record["speaker"] = str(record["speaker"])  # Recognisers number their speakers.
         for key, child in children.items():

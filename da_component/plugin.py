@@ -23,7 +23,7 @@ from da_component.io_protocols import (
     Writer,
     WriteRequest,
 )
-from da_component.jsonl import decode_dialog, encode_dialog
+from da_component.jsonl import check_nesting, decode_dialog, encode_dialog
 from da_component.model_files import PartFiles
 from da_component.protocols import (
     Classifier,
@@ -80,6 +80,7 @@ __all__ = [
     "Writer",
     "atomic_file",
     "bare_word",
+    "check_nesting",
     "decode_dialog",
     "encode_dialog",
     "hookimpl",

@@ -2,9 +2,12 @@
 
 import io
 import json
+import re
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -12,8 +15,12 @@ import msgspec
 
 from da_component import limits
 from da_component.errors import InputError
+from da_component.jsonl import json_fault
 
 _HEAD_BYTES = 2**14
+_UTF8 = ("utf-8", "utf-8-sig")
+_JSON_START = re.compile(r'(?:\[\s*)?\{\s*["}]|\[\s*\]\s*$')
+_STRING_OR_NAN = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +43,10 @@ class ReadOptions:
     bare: bool = False
 
 
+class _Malformed(InputError):
+    pass
+
+
 def _raise(error: InputError) -> None:
     raise error
 
@@ -56,90 +67,132 @@ class Source:
         self.options = options or ReadOptions()
         self.report = report
         """Call it with the error of one record, and go on to the next if it returns."""
-        self.head_bytes = stream.read(_HEAD_BYTES)
         self._stream = stream
-        self._unicode = json.detect_encoding(self.head_bytes)
-
-    @cached_property
-    def head(self) -> str:
+        self._taken = stream.read(_HEAD_BYTES)  # A pipe cannot be read twice.
+        self._unicode = json.detect_encoding(self._taken)
+        self.head = self._taken.decode(self._unicode, "replace").lstrip()
         """The first 16 kB, from the first visible character. Only its ASCII can be relied on."""
-        return self.head_bytes.decode(self._unicode, "replace").lstrip()
 
     @cached_property
     def data(self) -> bytes:
         """All the bytes."""
-        size = self.path.stat().st_size if self.path else 0
-        if size <= limits.WHOLE_FILE_BYTES:
-            pieces, size = [self.head_bytes], len(self.head_bytes)
-            while size <= limits.WHOLE_FILE_BYTES and (piece := self._stream.read(2**20)):
-                pieces.append(piece)
-                size += len(piece)
-        if size > limits.WHOLE_FILE_BYTES:
-            raise InputError(
-                f"the file is over {limits.WHOLE_FILE_BYTES // 2**20} MB, the limit for one that "
-                "must be read whole; split it, or use dialog JSONL."
-            )
-        return b"".join(pieces)
+        known = self.path.stat().st_size if self.path else 0
+        pieces, size = [self._taken], len(self._taken)
+        while max(size, known) <= limits.WHOLE_FILE_BYTES:
+            if not (piece := self._stream.read(max(known - size, 2**16))):
+                self._taken = b"".join(pieces)
+                return self._taken
+            pieces.append(piece)
+            size += len(piece)
+        raise _too_large("the file")
 
     @cached_property
     def text(self) -> str:
         """All the text, with every line ending in a line feed."""
-        from charset_normalizer import from_bytes
+        try:
+            text = self.data.decode(self.options.encoding or _encoding(self.data))
+        except (UnicodeError, LookupError) as error:
+            raise InputError(
+                f"it cannot be read as text ({error}); save it as UTF-8, or give its --encoding."
+            ) from None
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
-        named = self.options.encoding
-        found = from_bytes(self.data, cp_isolation=[named] if named else None).best()
-        if found is None:
-            raise InputError("this is not text in a known encoding; save it as UTF-8.")
-        return str(found).replace("\r\n", "\n").replace("\r", "\n")
-
-    def json_lines(self) -> Iterator[str]:
-        """The lines of a JSONL file of any size, one at a time."""
-        whole = "data" in self.__dict__
-        raw = io.BytesIO(self.data) if whole else _Rewound(self.head_bytes, self._stream)
-        lines = io.TextIOWrapper(raw, self._unicode, "surrogateescape")  # type: ignore[type-var]
-        while line := lines.readline(limits.WHOLE_FILE_BYTES):
-            if len(line) == limits.WHOLE_FILE_BYTES:
-                raise InputError(
-                    f"a line is over {limits.WHOLE_FILE_BYTES // 2**20} MB, which is the limit; "
-                    "put each dialog on a line of its own."
-                )
-            yield line
-
-    def json(self, shape: Any = Any) -> Any:
-        """The whole file as one JSON value of a type that msgspec knows."""
-        return parse_json(self._json_text, shape)
+    @cached_property
+    def is_json(self) -> bool:
+        """Whether the file begins as a JSON object does, or an array of them."""
+        return bool(_JSON_START.match(self.head))
 
     @cached_property
     def json_keys(self) -> Mapping[str, msgspec.Raw]:
-        """The members of the JSON object that the file is. Empty for any other file."""
-        return self.json(dict[str, msgspec.Raw]) if self.head.startswith("{") else {}
+        """The members of the first JSON record, unparsed. Empty for any other file."""
+        try:
+            if self.is_json:
+                _, first = next(self.json_records())
+                return parse_json(first, dict[str, msgspec.Raw])  # type: ignore[no-any-return]
+        except (_Malformed, StopIteration):
+            pass
+        return {}
+
+    def json_records(self) -> Iterator[tuple[str, bytes]]:
+        """The file's JSON object, those of its array, or the one on each line, all unparsed.
+
+        Each comes with its place, to go before a message. Lines are read one at a time.
+        """
+        if not self._in_lines:
+            records = self._whole_records
+            for number, record in enumerate(records, 1):
+                yield f"item {number}: " if len(records) > 1 else "", record
+            return
+        lines = chain(io.BytesIO(self._first_lines), iter(self._line, b""))
+        for number, line in enumerate(lines, 1):
+            if not line.isspace():
+                yield f"line {number}: ", _finite(line)
 
     @cached_property
-    def _json_text(self) -> bytes | str:
-        return self.data if self._unicode == "utf-8" else self.data.decode(self._unicode)
+    def _in_lines(self) -> bool:
+        """Whether the JSON has a record a line. Of one that is spread out, no line is whole."""
+        first, line_end, _ = self.head.partition("\n")
+        if first.strip() == "{" or first.startswith("["):
+            return False
+        return not line_end or first.rstrip().endswith("}") or self.suffix in (".jsonl", ".ndjson")
+
+    @cached_property
+    def _first_lines(self) -> bytes:
+        """What has been taken from the stream, up to the end of a line."""
+        if self._unicode not in _UTF8:
+            return self._utf8
+        self._taken += self._line()
+        return self._taken.removeprefix(BOM_UTF8)
+
+    @cached_property
+    def _whole_records(self) -> list[bytes]:
+        whole = _finite(self._utf8)
+        if not self.head.startswith("["):
+            return [whole]
+        return list(map(bytes, parse_json(whole, list[msgspec.Raw])))
+
+    @cached_property
+    def _utf8(self) -> bytes:
+        return self.data if self._unicode == "utf-8" else self.data.decode(self._unicode).encode()
+
+    def _line(self) -> bytes:
+        line = self._stream.readline(limits.WHOLE_FILE_BYTES)
+        if len(line) == limits.WHOLE_FILE_BYTES:
+            raise _too_large("a line")
+        return line
 
 
-def parse_json(text: bytes | str | msgspec.Raw, shape: Any = Any) -> Any:
-    """Numbers may be written as strings, as some vendors write them."""
+def parse_json(record: bytes, shape: Any, place: str = "") -> Any:
+    """Parse into a type that msgspec knows. Numbers may be in quotes, as some vendors put them."""
     try:
-        return msgspec.json.decode(text, type=shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{error}; compare the file with a fresh export.") from None
-    except msgspec.DecodeError as error:
-        raise InputError(f"{error}; mend the file or export it again.") from None
-    except RecursionError:
-        raise InputError(f"the JSON is nested more than {limits.NESTING} deep.") from None
+        return _decoder(shape).decode(record)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise _Malformed(place + json_fault(error, record)) from None
 
 
-class _Rewound(io.RawIOBase):
-    """A stream from its start again, which a pipe cannot give by seeking."""
+def _encoding(data: bytes) -> str:
+    from chardet import EncodingEra, detect
 
-    def __init__(self, taken: bytes, rest: BinaryIO) -> None:
-        self._taken = io.BytesIO(taken)
-        self._rest = rest
+    era = EncodingEra.MODERN_WEB
+    found = detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
+    return found["encoding"] or "utf-8"
 
-    def readable(self) -> bool:
-        return True
 
-    def read(self, size: int | None = -1) -> bytes:
-        return self._taken.read(size) or self._rest.read(-1 if size is None else size)
+@cache
+def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(shape, strict=False)
+
+
+def _finite(record: bytes) -> bytes:
+    """Python writes NaN for a missing number, though JSON has no such value."""
+    if b"NaN" in record or b"Infinity" in record:
+        return _STRING_OR_NAN.sub(lambda found: found[1] or b"null", record)
+    return record
+
+
+def _too_large(what: str) -> InputError:
+    return InputError(
+        f"{what} is over {limits.WHOLE_FILE_BYTES // 2**20} MB, the limit for what must be read "
+        "whole; split it, or use dialog JSONL with a dialog a line."
+    )

@@ -4,7 +4,21 @@ from da_component.plugin import Plugin, hookimpl
 
 # In the order in which they are asked whether a file is theirs.
 _FORMATS = [
+    ("textgrid", "textgrid:TextGrid", "Praat TextGrid, long or short."),
+    ("elan", "elan:Elan", "ELAN annotation files."),
+    ("vtt", "subtitles:WebVtt", "WebVTT, as from Teams or Zoom."),
+    ("srt", "subtitles:Srt", "SubRip subtitles."),
+    ("xlsx", "xlsx:Xlsx", "Excel workbooks with a row for each turn or unit."),
+    ("ctm", "ctm:Ctm", "NIST CTM: a timed word a line."),
+    ("rasa", "chats:RasaTracker", "Rasa trackers and events."),
+    ("assemblyai", "assemblyai:AssemblyAI", "AssemblyAI JSON."),
+    ("amazon", "amazon:Amazon", "Amazon Transcribe JSON."),
+    ("google", "google:Google", "Google Speech-to-Text JSON."),
+    ("deepgram", "deepgram:Deepgram", "Deepgram JSON."),
+    ("whisper", "whisper:Whisper", "Whisper and WhisperX JSON."),
+    ("messages", "chats:Messages", "Chats as JSON messages with a role and content."),
     ("jsonl", "jsonl:DialogLines", "Dialog JSONL: a dialog a line."),
+    ("csv", "delimited:Delimited", "CSV or TSV with a row for each turn or unit."),
     ("transcript", "transcript:Transcript", "Plain text, as `Name: words`, with or without times."),
 ]
 

@@ -1,18 +1,15 @@
 """Dialog JSONL, a line at a time."""
 
-from collections.abc import Iterator
+from da_builtins.formats.records import JsonFormat
+from da_component.plugin import Dialog, Source, decode_dialog
 
-from da_component.plugin import Dialog, InputError, Source, decode_dialog
 
+class DialogLines(JsonFormat):
+    # It takes any JSON that no other format wants, so that the user hears what is wrong with it.
+    loose = True
 
-class DialogLines:
     def recognises(self, source: Source) -> bool:
-        return source.suffix == ".jsonl" or source.head.startswith("{")
+        return source.suffix in (".json", ".jsonl", ".ndjson") or source.is_json
 
-    def read(self, source: Source) -> Iterator[Dialog]:
-        for number, line in enumerate(source.json_lines(), 1):
-            if line.strip():
-                try:
-                    yield decode_dialog(line)
-                except InputError as error:
-                    source.report(InputError(f"line {number}: {error}"))
+    def dialogs(self, record: bytes) -> list[Dialog]:
+        return [decode_dialog(record)]

@@ -1,0 +1,154 @@
+"""Find a table's header, and which column plays which role."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from da_component.plugin import InputError, SettingsError, suggest
+
+Row = Sequence[str]
+
+# For each role: the names that mean it, and those that do only if none of the first is there.
+_NAMES = {
+    "text": (
+        "text utterance transcript transcription message content sentence speech line "
+        "utterancetext messagetext turntext unittext transcripttext texte texto",
+        "body words said dialogue dialog unit caption comment",
+    ),
+    "speaker": (
+        "speaker speakername speakerlabel sprecher locuteur hablante",
+        "speakerid spk who participant sender from author caller party person character name role "
+        "user",
+    ),
+    "dialog": (
+        "dialog dialogue conversation dialogid dialogueid conversationid convid callid chatid "
+        "meetingid interviewid transcriptid",
+        "call chat meeting interview session sessionid conversationno recording file filename",
+    ),
+    "turn": ("turn turnid turnno turnnumber turnindex", ""),
+    "unit": ("unit", ""),
+    "act": ("act dialogact dialogueact speechact da acttag datag actlabel dalabel", "label tag"),
+    "start": ("start starttime begin begintime onset tmin", "timestamp time timecode"),
+    "end": ("end endtime stop stoptime tmax", ""),
+    "role": ("role", ""),
+    "channel": ("channel", ""),
+}
+ROLES = tuple(_NAMES)
+HEADER_WITHIN = 40
+OUR_HEADER = ("dialog", "turn", "unit", "text")
+"""By these, a table that we wrote is known."""
+
+_KNOWN = {role: (strong.split(), weak.split()) for role, (strong, weak) in _NAMES.items()}
+_ANY_NAME = {name for strong, weak in _KNOWN.values() for name in strong + weak}
+_TIME_UNIT = re.compile(r"(?<=.)(?:in)?(ms|millis|milliseconds|s|secs?|seconds|hhmmss(?:ms)?)$")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_NOT_TEXT = re.compile(r"[\d\s.,:-]*")
+_ELAPSED = re.compile(r"\d{1,9}(?::\d\d?){0,2}(?:[.,]\d+)*(?: ?s)?|[.,]\d+")
+_FROM_ZERO = re.compile(r"0?0:\d")
+
+
+@lru_cache(1024)
+def _key(header: str) -> str:
+    key = _NOT_LETTERS.sub("", header).lower()
+    bare = _TIME_UNIT.sub("", key)
+    return bare if bare in _KNOWN["start"][0] or bare in _KNOWN["end"][0] else key
+
+
+def in_milliseconds(header: str) -> bool:
+    key = _NOT_LETTERS.sub("", header).lower()
+    return key.endswith(("ms", "millis", "milliseconds")) and "hhmm" not in key
+
+
+def is_ours(header: Row) -> bool:
+    return {cell.strip().lower() for cell in header}.issuperset(OUR_HEADER)
+
+
+def likeness(row: Row, wanted: Mapping[str, str]) -> int:
+    """How many of the row's cells are headers that we know or that the user named."""
+    named = {_key(header) for header in wanted.values()}
+    keys = {_key(cell) for cell in row[:200] if len(cell) < 80}
+    return len(keys & _ANY_NAME) + 2 * len(keys & named)
+
+
+def find_header(rows: Sequence[Row], wanted: Mapping[str, str]) -> int:
+    """Among the first rows, since a title or empty rows may stand above it."""
+    best, best_score = 0, (0, 0)
+    for place, row in enumerate(rows):
+        known = likeness(row, wanted)
+        score = (known, sum(map(bool, row)))
+        if known > 1 and known >= score[1] / 2:
+            return place
+        # A cell that says "Text" or "Name" further down does not unseat a header.
+        if score > best_score and (score[1] > best_score[1] or known > max(1, best_score[0])):
+            best, best_score = place, score
+    return best
+
+
+def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) -> dict[str, int]:
+    """The place of each role's column. The first rows tell a text from a number of that name."""
+    roles = _wanted_roles(header, wanted)
+    keys = [_key(cell) for cell in header]
+    ours = is_ours(header)
+    for role, (strong, weak) in _KNOWN.items():
+        if role in wanted or (role == "unit" and not ours):
+            continue
+        free = [p for p in range(len(header)) if p not in roles.values() or role == "role"]
+        found = [p for p in free if keys[p] in ([role] if ours else strong)]
+        if role == "text" and len(found) == 1 and keys[found[0]] == "text":
+            roles[role] = found[0]
+            continue
+        found = [p for p in found if _fits(role, _cells(rows, p), True)]
+        if len(found) > 1 and not ours:
+            raise InputError(
+                f"the {role} could be in {_listed([header[p] for p in found], 'or')}; "
+                f"choose one with --column {role}=NAME."
+            )
+        if not found and not ours:
+            found = [p for name in weak for p in free if keys[p] == name]
+            found = [p for p in found if _fits(role, _cells(rows, p), False)]
+        if found:
+            roles[role] = found[0]
+    if "text" not in roles:
+        raise InputError(
+            f"none of the columns {_listed([cell for cell in header if cell], 'and')} is known as "
+            "the text; head it 'text', or name it with --column text=NAME."
+        )
+    return roles
+
+
+def _wanted_roles(header: Row, wanted: Mapping[str, str]) -> dict[str, int]:
+    roles = {}
+    for role, name in wanted.items():
+        if role not in ROLES:
+            raise SettingsError(f"a column cannot be the '{role}'; {suggest(role, ROLES)}")
+        if not name:
+            continue  # The user says that no column has this role.
+        places = [p for p, cell in enumerate(header) if cell.strip() == name]
+        places += [p for p, cell in enumerate(header) if _key(cell) == _key(name)]
+        if not places:
+            raise InputError(f"there is no column '{name}'; {suggest(name, filter(None, header))}")
+        roles[role] = places[0]
+    return roles
+
+
+def _cells(rows: Sequence[Row], place: int) -> list[str]:
+    return [cell for row in rows if place < len(row) and (cell := row[place].strip())]
+
+
+def _fits(role: str, cells: list[str], strong: bool) -> bool:
+    if role == "text":
+        return not cells or not all(map(_NOT_TEXT.fullmatch, cells))
+    if role in ("start", "end"):
+        if not strong:  # `10:02` under "Time" is more likely the time of day.
+            return bool(cells and _FROM_ZERO.match(cells[0]))
+        return not cells or any(map(_ELAPSED.fullmatch, cells))
+    return role != "channel" or all(cell.isdecimal() and len(cell) < 3 for cell in cells)
+
+
+def _listed(names: Sequence[str], last_word: str) -> str:
+    quoted = [repr(name[:40]) for name in names[:30]]
+    return f" {last_word} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def is_text_name(header: str, wanted: Mapping[str, str]) -> bool:
+    return _key(header) in ([_key(wanted["text"])] if "text" in wanted else _KNOWN["text"][0])

@@ -1,0 +1,67 @@
+"""Deepgram's response for a recording."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from da_builtins.formats.records import JsonFormat, Shape, opening
+from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
+from da_component.plugin import Dialog, Word, parse_json
+
+
+class _Word(Shape):
+    word: str
+    punctuated_word: str | None = None
+    start: float | None = None
+    end: float | None = None
+    speaker: int | str | None = None
+
+
+class _Alternative(Shape):
+    transcript: str = ""
+    words: list[_Word] = []
+
+
+class _Channel(Shape):
+    alternatives: list[_Alternative]
+
+
+class _Results(Shape):
+    channels: list[_Channel]  # Its utterances and paragraphs only repeat these words.
+
+
+class _Response(Shape):
+    results: _Results
+
+
+class Deepgram(JsonFormat):
+    def fits(self, members: Mapping[str, Any]) -> bool:
+        results = opening(members.get("results"))
+        return results[:1] == b"{" and ("metadata" in members or b'"channels"' in results)
+
+    def dialogs(self, record: bytes) -> list[Dialog]:
+        channels = parse_json(record, _Response).results.channels
+        return dialogs_of(
+            run
+            for number, channel in enumerate(channels)
+            for best in channel.alternatives[:1]
+            for run in _runs(best, number if len(channels) > 1 else None)
+        )
+
+
+def _runs(best: _Alternative, channel: int | None) -> list[Run]:
+    words = [Word(word.punctuated_word or word.word, word.start, word.end) for word in best.words]
+    speakers = [word.speaker for word in best.words]
+    # Each channel numbers its speakers from 0, so the number alone would mix people up.
+    found = set(speakers)
+    names = {
+        speaker: "-".join(
+            str(part)
+            for part in (channel, speaker if channel is None or len(found) > 1 else None)
+            if part is not None
+        )
+        or None
+        for speaker in {*found, None}
+    }
+    if not words:
+        return [Run(timed_words(best.transcript, None, None), names[None], channel)]
+    return runs_of(words, map(names.get, speakers), channel)

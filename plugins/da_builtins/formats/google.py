@@ -1,0 +1,146 @@
+"""Google Speech-to-Text, versions 1 and 2, with keys in either of protobuf's two spellings."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from da_builtins.formats.records import JsonFormat, Shape, opening
+from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
+from da_component.plugin import Dialog, InputError, Word, parse_json
+
+
+class _Duration(Shape):
+    seconds: float = 0.0
+    nanos: float = 0.0
+
+
+_Time = _Duration | str | float | None
+
+
+class _Word(Shape):
+    word: str = ""
+    startTime: _Time = None
+    endTime: _Time = None
+    startOffset: _Time = None
+    endOffset: _Time = None
+    start_time: _Time = None
+    end_time: _Time = None
+    start_offset: _Time = None
+    end_offset: _Time = None
+    speakerTag: int = 0
+    speakerLabel: str = ""
+    speaker_tag: int = 0
+    speaker_label: str = ""
+
+
+class _Alternative(Shape):
+    transcript: str = ""
+    words: list[_Word] = []
+
+
+class _Result(Shape):
+    alternatives: list[_Alternative] = []
+    channelTag: int = 0
+    channel_tag: int = 0
+
+
+class _Response(Shape):
+    """The results may be wrapped in an operation, and in a batch's entry for each file."""
+
+    results: "list[_Result] | dict[str, _Response]" = []
+    response: "_Response | None" = None
+    inlineResult: "_Response | None" = None
+    transcript: "_Response | None" = None
+
+
+class Google(JsonFormat):
+    def fits(self, members: Mapping[str, Any]) -> bool:
+        results = opening(members.get("results"))
+        return (
+            results[:1] == b"["
+            or (results[:1] == b"{" and b'"gs://' in results)
+            or ("done" in members and "response" in members)
+        )
+
+    def dialogs(self, record: bytes) -> list[Dialog]:
+        return _dialogs(parse_json(record, _Response), None)
+
+
+def _dialogs(response: _Response, id: str | None) -> list[Dialog]:
+    response = response.response or response
+    response = response.inlineResult or response
+    results = (response.transcript or response).results
+    if isinstance(results, dict):
+        return [dialog for uri, each in results.items() for dialog in _dialogs(each, uri)]
+    channels: dict[int, list[_Alternative]] = {}
+    for result in results:
+        if result.alternatives:
+            tag = result.channelTag or result.channel_tag
+            channels.setdefault(tag, []).append(result.alternatives[0])
+    if len(channels) > 1 and 0 in channels and _has_speakers(channels[0][-1]):
+        channels = {0: channels[0]}  # The closing list of all words belongs to no channel.
+    return dialogs_of(
+        (
+            run
+            for tag, parts in channels.items()
+            for part in _without_repeats(parts)
+            for run in _runs(part, tag if len(channels) > 1 else 0)
+        ),
+        id,
+    )
+
+
+def _without_repeats(parts: list[_Alternative]) -> list[_Alternative]:
+    """With speakers on, a result may list every word from the start again, now with its speaker."""
+    first = next((part for part in parts if part.words or part.transcript), None)
+    for place in range(len(parts) - 1, 0, -1):
+        part = parts[place]
+        if first and part is not first and _has_speakers(part) and _starts_again(first, part):
+            return parts[place:]
+    return parts
+
+
+def _starts_again(first: _Alternative, part: _Alternative) -> bool:
+    if not _has_speakers(first):
+        return len(part.words) > len(part.transcript.split()) or _same_start(first, part)
+    return _same_start(first, part)
+
+
+def _same_start(first: _Alternative, part: _Alternative) -> bool:
+    return 0 < len(first.words) <= len(part.words) and all(
+        _timed(earlier) == _timed(later) for earlier, later in zip(first.words[:20], part.words)
+    )
+
+
+def _has_speakers(part: _Alternative) -> bool:
+    return any(map(_speaker, part.words[:20]))
+
+
+def _speaker(word: _Word) -> str | int:
+    return word.speakerLabel or word.speakerTag or word.speaker_label or word.speaker_tag
+
+
+def _runs(part: _Alternative, tag: int) -> list[Run]:
+    channel, name = (tag - 1, str(tag)) if tag else (None, None)
+    if not part.words:
+        return [Run(timed_words(part.transcript, None, None), name, channel)]
+    speakers = list(map(_speaker, part.words))
+    names = {s: (f"{tag}-{s}" if tag else str(s)) if s else name for s in set(speakers)}
+    return runs_of(list(map(_timed, part.words)), map(names.get, speakers), channel)
+
+
+def _timed(word: _Word) -> Word:
+    end = word.endTime or word.endOffset or word.end_time or word.end_offset
+    if end is None:
+        return Word(word.word)
+    # Protobuf leaves out a time of zero.
+    start = word.startTime or word.startOffset or word.start_time or word.start_offset or 0.0
+    return Word(word.word, _seconds(start), _seconds(end))
+
+
+def _seconds(time: _Duration | str | float) -> float:
+    if isinstance(time, _Duration):
+        return (time.seconds * 1e9 + time.nanos) / 1e9
+    try:
+        return float(time.removesuffix("s") if isinstance(time, str) else time)
+    except ValueError:
+        raise InputError(f"{time!r:.40} is not a time such as '1.5s'; mend it.") from None

@@ -1,0 +1,51 @@
+"""What the formats that are made of JSON records share."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from da_component.plugin import Dialog, InputError, Source, Turn, Unit
+
+# The last five mean something only in a live conversation, so in a file they are the user's.
+_TAKEN_KEYS = {*Turn.__struct_encode_fields__, *Unit.__struct_encode_fields__}
+_TAKEN_KEYS -= {"index", "model", "complete", "notes", "scores"}
+
+
+class Shape(Struct, gc=False):
+    """The part of a vendor's record that we read. The parser skips the rest."""
+
+
+class JsonFormat:
+    """A file holds one record, an array of them, or one on each line."""
+
+    def recognises(self, source: Source) -> bool:
+        return "turns" not in source.json_keys and self.fits(source.json_keys)
+
+    def read(self, source: Source) -> Iterator[Dialog]:
+        for place, record in source.json_records():
+            try:
+                yield from self.dialogs(record)
+            except InputError as error:
+                source.report(InputError(f"{place}{error}"))
+
+    def fits(self, members: Mapping[str, Any]) -> bool:
+        """Whether a record with these members, each still unparsed, is of this format."""
+        raise NotImplementedError
+
+    def dialogs(self, record: bytes) -> Iterable[Dialog]:
+        raise NotImplementedError
+
+
+def opening(member: Any, size: int = 400) -> bytes:
+    """The first bytes of an unparsed member."""
+    return bytes(memoryview(member or b"")[:size])
+
+
+def own_key(name: str) -> str:
+    """The key for a user's own column or field, which must not pass for one of ours."""
+    return f"own:{name}" if name in _TAKEN_KEYS else name
+
+
+def label(speaker: str | int | None) -> str | None:
+    return None if speaker is None else str(speaker)

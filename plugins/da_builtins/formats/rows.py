@@ -1,0 +1,209 @@
+"""From the rows of a table, each a turn or a unit, to dialogs."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from da_builtins.formats.columns import Row, assign_roles, in_milliseconds, is_ours
+from da_builtins.formats.notation import seconds
+from da_builtins.formats.records import own_key
+from da_builtins.formats.turns import Run, dialogs_of, timed_words
+from da_component.plugin import Dialog, InputError, Turn, Unit
+
+_GUARDED = re.compile(r"'+[-=+@\t\r]")
+_DIMENSION = "dimension:"
+_MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
+_SAMPLE_ROWS = 20
+
+
+class Table:
+    """Holds the cells column by column, which is the quick way to convert them."""
+
+    def __init__(
+        self, header: Row, rows: Sequence[Row], numbers: Sequence[int], wanted: Mapping[str, str]
+    ) -> None:
+        """The rows are as wide as the header, and `numbers` are what the user knows them by."""
+        self._ours = is_ours(header)
+        self._header = [name.strip() for name in _unguarded(header)]
+        self._numbers = numbers
+        self._roles = assign_roles(self._header, rows[:_SAMPLE_ROWS], wanted)
+        self._columns: list[Sequence[str]] = list(zip(*rows)) or [()] * len(header)
+        if self._ours:
+            self._columns = [_unguarded(column) for column in self._columns]
+        self._text = self._cells("text")
+        self._speaker = [name or None for name in self._cells("speaker")]
+        self._role = [name or None for name in self._cells("role")]
+        self._channel = [
+            int(c) if c.isdecimal() and len(c) < 9 else None for c in self._cells("channel")
+        ]
+        self._start, self._end = self._times("start"), self._times("end")
+        self._act = self._cells("act")
+        self._turn = _filled_down(self._cells("turn"))
+        self._dimensions: dict[str, Sequence[str]] = {}
+        self._own: dict[str, Sequence[str]] = {}
+        self._sort_other_columns()
+        self._has_units = self._ours or "act" in self._roles or bool(self._dimensions)
+
+    def dialogs(self, captions: bool = False) -> Iterator[Dialog]:
+        if captions:
+            pieces = zip(self._text, self._start, self._end)
+            yield from dialogs_of(Run(timed_words(*piece)) for piece in pieces)
+            return
+        for id, rows in self._dialog_rows():
+            if self._has_units:
+                turns = [self._labelled_turn(list(run)) for _, run in groupby(rows, self._turn_key)]
+            else:
+                turns = [self._plain_turn(row) for row in rows]
+            if any(turn.text for turn in turns):
+                yield Dialog(id=id or None, turns=turns)
+
+    def _cells(self, role: str) -> list[str]:
+        if role not in self._roles:
+            return [""] * len(self._numbers)
+        return list(map(str.strip, self._columns[self._roles[role]]))
+
+    def _times(self, role: str) -> list[float | None]:
+        if role not in self._roles:
+            return [None] * len(self._numbers)
+        name = self._header[self._roles[role]]
+        scale = 1000 if in_milliseconds(name) else 1
+        times: list[float | None] = []
+        for number, cell in zip(self._numbers, self._cells(role)):
+            try:
+                times.append(None if cell.lower() in _MISSING else _time(cell) / scale)
+            except ValueError:
+                raise InputError(
+                    f"row {number}: {cell[:40]!r} under '{name}' is not a time; "
+                    "write seconds, such as 62.5, or 1:02.5."
+                ) from None
+        return times
+
+    def _sort_other_columns(self) -> None:
+        used = {place for role, place in self._roles.items() if role != "turn"}
+        for place, (name, column) in enumerate(zip(self._header, self._columns)):
+            if place in used or (self._ours and name.lower() in ("turn", "confidence")):
+                continue
+            if name.lower().startswith(_DIMENSION):
+                self._dimensions[name[len(_DIMENSION) :].strip()] = column
+            elif name or any(column):
+                key = own_key(name or f"column {place + 1}")
+                self._own[f"{key} ({place + 1})" if key in self._own else key] = column
+
+    def _dialog_rows(self) -> Iterator[tuple[str, list[int]]]:
+        ids = _filled_down(self._cells("dialog"))
+        if self._ours:
+            return self._rows_in_our_order(ids)
+        dialogs: dict[str, list[int]] = {}
+        for row, id in enumerate(ids):
+            if self._text[row]:
+                dialogs.setdefault(id, []).append(row)
+        return iter(dialogs.items())
+
+    def _rows_in_our_order(self, ids: list[str]) -> Iterator[tuple[str, list[int]]]:
+        """The user may have sorted the rows, or split a unit into two rows of the same number."""
+        places = list(
+            zip(map(_ordinal, self._turn), map(_ordinal, _filled_down(self._cells("unit"))))
+        )
+        dialogs: list[tuple[str, list[int]]] = []
+        current: dict[str, list[int]] = {}
+        for row, id in enumerate(ids):
+            rows = current.get(id)
+            # Two files may have given their dialogs the same id. The numbers then start again.
+            if rows is None or (
+                places[row] == places[rows[0]] <= (1, 1) and places[row] != places[rows[-1]]
+            ):
+                rows = current[id] = []
+                dialogs.append((id, rows))
+            rows.append(row)
+        return ((id, sorted(rows, key=places.__getitem__)) for id, rows in dialogs)
+
+    def _turn_key(self, row: int) -> Any:
+        if self._turn[row]:
+            return self._turn[row], self._speaker[row]
+        return self._speaker[row] or row
+
+    def _extra(self, row: int) -> dict[str, Any]:
+        return {name: cell for name, column in self._own.items() if (cell := column[row])}
+
+    def _plain_turn(self, row: int) -> Turn:
+        return Turn(
+            self._text[row],
+            self._speaker[row],
+            None,
+            self._start[row],
+            self._end[row],
+            self._channel[row],
+            self._role[row],
+            extra=self._extra(row) or None if self._own else None,
+        )
+
+    def _labelled_turn(self, rows: list[int]) -> Turn:
+        first = rows[0]
+        # A value that all of the rows share is the turn's, and any other is its unit's.
+        extras = [self._extra(row) for row in rows] if self._own else [{}] * len(rows)
+        shared = extras[0]
+        for extra in extras[1:] if shared else ():
+            shared = {name: cell for name, cell in shared.items() if extra.get(name) == cell}
+        units = [
+            self._unit(row, extra, shared) for row, extra in zip(rows, extras) if self._text[row]
+        ]
+        labelled = len(units) > 1 or (units and (units[0].act or units[0].dimensions))
+        return Turn(
+            " ".join([unit.text for unit in units]),
+            self._speaker[first],
+            None,
+            self._start[first],
+            self._end[rows[-1]],
+            self._channel[first],
+            self._role[first],
+            units=units if labelled else [],
+            extra=shared or None,
+        )
+
+    def _unit(self, row: int, extra: dict[str, Any], shared: dict[str, Any]) -> Unit:
+        act: Any = self._act[row] or None
+        if self._ours and act and "|" in act:
+            act = [name.strip() for name in act.split("|") if name.strip()]
+        tags = self._dimensions
+        return Unit(
+            self._text[row],
+            act=act,
+            start=self._start[row],
+            end=self._end[row],
+            dimensions=tags
+            and {k: tag for k, cells in tags.items() if (tag := cells[row].strip())},  # type: ignore[arg-type]
+            extra={k: v for k, v in extra.items() if k not in shared}
+            if len(extra) > len(shared)
+            else None,
+        )
+
+
+def _unguarded(cells: Sequence[str]) -> list[str]:
+    """Take off the apostrophe that kept a spreadsheet from reading the cell as a formula."""
+    return [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in cells]
+
+
+def _filled_down(cells: list[str]) -> list[str]:
+    """An empty cell under a dialog's or a turn's name, as in merged cells, repeats it."""
+    last = ""
+    return [last := cell or last for cell in cells]
+
+
+def _ordinal(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))
+    except ValueError:
+        return 0.0
+
+
+def _time(cell: str) -> float:
+    try:
+        time = float(cell)
+    except ValueError:
+        if "," in cell and "." in cell:  # The earlier of the two marks groups the thousands.
+            cell = cell.replace(min(",.", key=cell.index), "")
+        time = seconds(cell.removesuffix("s"))
+    if not 0 <= time < 1e15:
+        raise ValueError(cell)
+    return time

@@ -1,0 +1,161 @@
+"""SRT and WebVTT, with speakers in voice tags (Teams) or as `Name:` (Zoom, WhisperX)."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from da_builtins.formats.notation import names_among, split_label
+from da_builtins.formats.turns import Run, interleave, timed_words
+from da_component.plugin import Dialog, InputError, Source
+
+_TIME = r"(?:(\d{1,5}):)?(\d\d?):(\d\d?(?:[.,]\d{1,9})?)"
+_TIMING = re.compile(rf"\n[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}[^\n]*")
+_BROKEN_TIMING = re.compile(r"^[ \t]*(?:\d+:\S*[ \t]*-+>|\S*[ \t]*-->[ \t]*\d+:)", re.MULTILINE)
+_SRT_START = re.compile(r"\d+\s{1,9}\d+:\d+:\d+[,.]\d+\s*-->")
+_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>")
+_STYLE = re.compile(
+    r"</?(?:[biuv]|c(?:\.[^\s<>]*)?|ruby|(?:lang|font)(?: [^<>]*)?)>"
+    r"|<rt>[^<>]*</rt>|<\d+:[\d:.]+>|\{\\[^{}]*\}",
+    re.IGNORECASE,
+)
+_NEW_VOICE = ("- ", "– ", "— ", ">> ")
+_UNNAMED = "\n"  # Begins the stand-in name of a voice that only a dash announces.
+
+_Cue = tuple[float | None, float | None, str]
+_Part = tuple[float | None, float | None, str, str, str, bool]
+"""One voice's part of a cue: start, end, label, words, the whole text, and if the label is sure."""
+
+
+class WebVtt:
+    def recognises(self, source: Source) -> bool:
+        return source.head.startswith("WEBVTT") or source.suffix == ".vtt"
+
+    def read(self, source: Source) -> Iterator[Dialog]:
+        cues = _cues(source.text)
+        if "><c>" in source.text:
+            cues = _without_repeated_lines(cues)
+        turns = [
+            replace(turn, speaker=None) if (turn.speaker or "")[:1] == _UNNAMED else turn
+            for turn in interleave(_runs(_parts(cues)))
+        ]
+        if turns:
+            yield Dialog(turns=turns)
+
+
+class Srt(WebVtt):
+    def recognises(self, source: Source) -> bool:
+        return source.suffix == ".srt" or bool(_SRT_START.match(source.head))
+
+
+def _cues(text: str) -> list[_Cue]:
+    """Everything up to the next timing is a cue's text, so a stray blank line loses no words."""
+    fields = _TIMING.split("\n" + text)
+    bodies = fields[7::7]
+    if (text.count("->") != len(bodies) or not bodies) and (line := _broken_timing(text)):
+        raise InputError(f"line {line}: write the times as 00:00:01.000 --> 00:00:02.500.")
+    starts, ends = _times(fields, 1), _times(fields, 4)
+    last = len(bodies) - 1
+    cues: list[_Cue] = []
+    for number, body in enumerate(bodies):
+        said, blank, name = body.rpartition("\n\n")
+        if not blank or "\n\n" in said or "\n" in name or number == last:
+            said = _said(body, number < last)
+        cues.append((starts[number], ends[number], said.strip()))
+    return cues
+
+
+def _times(fields: list[str], first: int) -> list[float]:
+    return [
+        (
+            (int(hours or 0) * 60 + int(minutes)) * 60_000
+            + float(rest.replace(",", ".")) * 1000
+            + 0.5
+        )
+        // 1
+        / 1000
+        for hours, minutes, rest in zip(*(fields[first + place :: 7] for place in range(3)))
+    ]
+
+
+def _said(body: str, cue_follows: bool) -> str:
+    """Leave out comments, and the next cue's name or number."""
+    first, *blocks = _BLANK_LINE.split(body)
+    if cue_follows and blocks:
+        blocks[-1] = blocks[-1].rpartition("\n")[0]
+    elif cue_follows and first.rpartition("\n")[2].strip().isdigit():
+        first = first.rpartition("\n")[0]
+    return "\n".join([first, *(block for block in blocks if not _NOT_CUE.match(block.lstrip()))])
+
+
+def _broken_timing(text: str) -> int | None:
+    for number, line in enumerate(text.split("\n"), 1):
+        if "->" in line and _BROKEN_TIMING.match(line[:80]) and not _TIMING.match("\n" + line):
+            return number
+    return None
+
+
+def _without_repeated_lines(cues: list[_Cue]) -> list[_Cue]:
+    """Rolling captions, such as YouTube's, show each line again above the next."""
+    kept: list[_Cue] = []
+    shown = None
+    for start, end, text in cues:
+        fresh = []
+        for line in filter(str.strip, text.split("\n")):
+            plain = _STYLE.sub("", line).strip()
+            if plain != shown or "<c>" in line:
+                fresh.append(line)
+            shown = plain
+        kept.append((start, end, "\n".join(fresh)))
+    return kept
+
+
+def _parts(cues: list[_Cue]) -> list[_Part]:
+    parts: list[_Part] = []
+    for start, end, text in cues:
+        if "<v" in text and len(voices := _VOICE.split(text)) > 1:
+            pairs = zip(["", *voices[1::2]], map(_plain, voices[::2]))
+            found = [(_plain(name), words, words, True) for name, words in pairs if words]
+        else:
+            found = [(*split_label(line), line, False) for line in _plain(text).split("\n") if line]
+        # Only the first part's start is known, and the last part's end.
+        for number, part in enumerate(found, 1):
+            parts.append(
+                (start if number == 1 else None, end if number == len(found) else None, *part)
+            )
+    return parts
+
+
+def _plain(text: str) -> str:
+    if "<" in text or "{" in text:
+        text = _STYLE.sub("", text)
+    return (html.unescape(text) if "&" in text else text).strip()
+
+
+def _runs(parts: list[_Part]) -> Iterator[Run]:
+    if any(part[5] for part in parts):
+        names = set()  # With voice tags, a colon is only a colon.
+    else:
+        names = names_among(part[2] for part in parts if part[2] or part[0] is not None)
+    opening = [part[2] in names or part[5] for part in parts if part[0] is not None]
+    if not any(opening[:3]) and sum(opening) < len(opening) / 10:
+        names = set()
+    # Where nearly every cue has a name, one without is by someone unknown. Else it goes on.
+    always_named = sum(opening) >= 0.9 * len(opening)
+    speaker: str | None = None
+    run = None
+    for number, (start, end, label, words, whole, sure) in enumerate(parts):
+        if label and (sure or label in names):
+            speaker = label
+        elif whole.startswith(_NEW_VOICE):
+            speaker, words = f"{_UNNAMED}{number}", whole.partition(" ")[2]
+        elif start is None and run:
+            run.words += timed_words(whole, None, end)
+            continue
+        else:
+            speaker, words = None if always_named else speaker, whole
+        run = Run(timed_words(words, start, end), speaker)
+        yield run

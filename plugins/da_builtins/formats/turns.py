@@ -1,0 +1,135 @@
+"""From timed words and captions to turns, in the order in which people spoke."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+
+from da_component.plugin import Dialog, Turn, Word
+
+# Scripts written without spaces: Thai, Lao, Myanmar, Khmer, Japanese and Chinese.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff00-\uff9f"
+_ADDED_SPACE = re.compile(f" (?<=[{UNSPACED}] )(?=[{UNSPACED}])")
+_FINAL_MARKS = frozenset(".?!…。？！؟।")
+_CLOSERS = "\"'”’»)]"
+_TITLES = frozenset(["Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St."])
+_BACKCHANNEL = re.compile(
+    r"(?:(?:[mh]+|u+h+|h?u[hm]|a+h+a?|o+h+|yeah?|yes|yep|yup|ok|okay|right|sure|alright|i see|wow"
+    r"|got it|exactly|true|good|great|ja|genau|oui|ouais|d'accord|s[ií]|vale|claro|sim|да|угу"
+    r"|はい|うん|嗯|对)(?:[-\s.,!。、]+|$)){1,4}",
+    re.IGNORECASE,
+)
+# The seconds for which a speaker may be silent and still be in mid-sentence:
+_BREATH = 0.5  # whatever the others say
+_BARE_PAUSE = 1.0  # over a backchannel, where no punctuation shows that the sentence is open
+_OPEN_PAUSE = 3.0  # over a backchannel, where it does
+_MOST_BACKCHANNELS = 8
+
+
+@dataclass(slots=True)
+class Run:
+    """Words that one speaker says in one go, such as a caption. It is never empty."""
+
+    words: list[Word]
+    speaker: str | None = None
+    channel: int | None = None
+
+
+def timed_words(text: str, start: float | None, end: float | None) -> list[Word]:
+    """Only the first word's start and the last word's end are known; the rest are not made up."""
+    pieces = text.split()
+    if len(pieces) == 1:
+        return [Word(pieces[0], start, end)]
+    words = list(map(Word, pieces))
+    if words:
+        words[0], words[-1] = Word(pieces[0], start), Word(pieces[-1], None, end)
+    return words
+
+
+def runs_of(
+    words: list[Word], speakers: Iterable[str | None] | None = None, channel: int | None = None
+) -> list[Run]:
+    """Cut one stream of words where the speaker changes, pauses or ends a sentence."""
+    runs: list[Run] = []
+    current: list[Word] = []
+    last_speaker, last_end, last_mark = None, None, ""
+    for word, speaker in zip(words, speakers or repeat(None)):
+        if not (text := word.text):
+            continue
+        if (
+            speaker != last_speaker
+            or not current
+            or (
+                last_end is not None
+                and (start := word.start) is not None
+                and (last_mark in _FINAL_MARKS or start - last_end > _BREATH)
+            )
+        ):
+            current = []
+            runs.append(Run(current, speaker, channel))
+        current.append(word)
+        last_speaker, last_end, last_mark = speaker, word.end, text[-1]
+    return runs
+
+
+def dialogs_of(runs: Iterable[Run], id: str | None = None) -> list[Dialog]:
+    """One dialog, or none if nothing was said."""
+    turns = interleave(runs)
+    return [Dialog(id=id, turns=turns)] if turns else []
+
+
+def interleave(unordered: Iterable[Run]) -> list[Turn]:
+    """Join each speaker's consecutive runs. What is said during a sentence comes after it."""
+    runs = _by_time([run for run in unordered if run.words])
+    pause = _OPEN_PAUSE if any(map(_ends_sentence, runs)) else _BARE_PAUSE
+    turns: list[list[Run]] = []
+    latest: dict[str | None, tuple[int, list[Run]]] = {}
+    for place, run in enumerate(runs):
+        before, turn = latest.get(run.speaker, (0, []))
+        if not turn or (turn is not turns[-1] and not _goes_on(runs, before, place, pause)):
+            turn = []
+            turns.append(turn)
+        turn.append(run)
+        latest[run.speaker] = place, turn
+    return [join_runs(turn) for turn in turns]
+
+
+def join_runs(runs: Sequence[Run]) -> Turn:
+    words = runs[0].words if len(runs) == 1 else [word for run in runs for word in run.words]
+    text = " ".join([word.text for word in words])
+    spaced = len(text)
+    if not text.isascii():
+        text = _ADDED_SPACE.sub("", text)
+    start, end = words[0].start, words[-1].end
+    useful = len(text) < spaced or any(w.start is not None or w.end is not None for w in words)
+    first = runs[0]
+    return Turn(
+        text, first.speaker, None, start, end, first.channel, None, words if useful else None
+    )
+
+
+def _by_time(runs: list[Run]) -> list[Run]:
+    """A run without a time stays behind the one before it."""
+    start = 0.0
+    starts = [start := start if (own := run.words[0].start) is None else own for run in runs]
+    return [runs[place] for place in sorted(range(len(runs)), key=starts.__getitem__)]
+
+
+def _ends_sentence(run: Run) -> bool:
+    last = run.words[-1].text
+    return last.rstrip(_CLOSERS)[-1:] in _FINAL_MARKS and last not in _TITLES
+
+
+def _goes_on(runs: list[Run], before: int, place: int, pause: float) -> bool:
+    """Whether the run at `place` continues the sentence that its speaker left at `before`."""
+    end, start = runs[before].words[-1].end, runs[place].words[0].start
+    if end is None or start is None or start - end > pause or _ends_sentence(runs[before]):
+        return False
+    return start - end <= _BREATH or (
+        place - before <= _MOST_BACKCHANNELS and all(map(_is_backchannel, runs[before + 1 : place]))
+    )
+
+
+def _is_backchannel(run: Run) -> bool:
+    text = " ".join([word.text for word in run.words[:8]])
+    return len(text) < 30 and bool(_BACKCHANNEL.fullmatch(text))
