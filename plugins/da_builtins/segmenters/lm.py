@@ -1,0 +1,153 @@
+"""The `lm` segmenter: a polygram over words, in which the boundary is a hidden symbol."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from msgspec import Struct
+
+from da_builtins.polygrams.fitting import Events, fit_polygram
+from da_builtins.polygrams.options import Order
+from da_builtins.polygrams.table import Ints, Polygram, windows_of
+from da_builtins.polygrams.tokens import (
+    BOUNDARY,
+    END,
+    START,
+    Vocabulary,
+    bare_tokens,
+    has_marks,
+    marked_tokens,
+    recurring_tokens,
+)
+from da_component.plugin import Floats, PartFiles, TrainingJob, TurnView
+
+# There is a polygram for each style of text, so that what prose teaches also serves speech.
+_STYLES = {"bare": bare_tokens, "marked": marked_tokens}
+# Below this share of the turns, marks are stray ones and too few to learn from.
+_LEAST_MARKED = 0.2
+
+
+class Options(Struct):
+    order: Order = 3
+
+
+class LanguageModelSegmenter:
+    context_turns = 0
+
+    def __init__(self, files: PartFiles) -> None:
+        self._styles = {
+            style: (Vocabulary(tokens, _STYLES[style]), Polygram.read(files, style))
+            for style, tokens in files.read_json("tokens.json", dict[str, list[str]]).items()
+        }
+
+    @classmethod
+    def train(cls, job: TrainingJob) -> None:
+        order, tokens = job.options(Options).order, {}
+        sets = {"bare": (job.train, job.dev)}
+        marked = list(filter(_is_marked, job.train))
+        if len(marked) >= _LEAST_MARKED * len(job.train):
+            sets["marked"] = marked, list(filter(_is_marked, job.dev))
+        for style, (train, dev) in sets.items():
+            words = (word for turn in train for word in turn.words)
+            tokens[style] = recurring_tokens(words, _STYLES[style])
+            vocabulary = Vocabulary(tokens[style], _STYLES[style])
+            events, held_out = _events(train, vocabulary, order), _events(dev, vocabulary, order)
+            fit_polygram(events, held_out, vocabulary.size, diversity=True).write(job.files, style)
+        job.files.write_json("tokens.json", tokens)
+
+    def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
+        by_style: dict[str, list[int]] = {}
+        for place, turn in enumerate(turns):
+            marked = "marked" in self._styles and _is_marked(turn)
+            by_style.setdefault("marked" if marked else "bare", []).append(place)
+        results: dict[int, Floats] = {}
+        for style, places in by_style.items():
+            results.update(zip(places, _segment([turns[p] for p in places], *self._styles[style])))
+        return [results[place] for place in range(len(turns))]
+
+
+def _is_marked(turn: TurnView) -> bool:
+    """One closing mark on lower-case text does not show that the writer marks boundaries."""
+    return has_marks(turn.words[:-1] if turn.turn.text.islower() else turn.words)
+
+
+def _events(turns: Sequence[TurnView], vocabulary: Vocabulary, order: int) -> Events:
+    symbols: list[int] = []
+    for turn in turns:
+        symbols += [START] * (order - 1)
+        for first, stop in turn.spans:
+            vocabulary.encode(turn.words[first:stop], symbols)
+            symbols.append(BOUNDARY)
+        symbols.append(END)
+    return Events(windows_of(np.array(symbols, np.int32), order, START))
+
+
+def _segment(turns: list[TurnView], vocabulary: Vocabulary, polygram: Polygram) -> list[Floats]:
+    symbols, places, layouts = [BOUNDARY], [], []
+    for turn in turns:
+        symbols += [START] * (polygram.order - 1)
+        first = len(symbols)
+        layouts.append((len(places), first, vocabulary.encode(turn.words, symbols)))
+        places += range(first, len(symbols))
+        symbols.append(END)
+    offsets, is_token = _templates(polygram.order)
+    # Where a template asks for the boundary, the index falls to 0, where that symbol stands.
+    windows = np.array(symbols).take((np.array(places, int)[:, None] + offsets) * is_token)
+    chances = np.exp(polygram.log_probabilities(windows.reshape(-1, polygram.order)))
+    chances = chances.reshape(len(places), len(offsets) // (3 * polygram.order), 3)
+    results = []
+    for turn, (row, first, ends) in zip(turns, layouts):
+        after = _posteriors(chances[row : row + ends[-1] - first].tolist(), turn.silence is None)
+        # A word of marks alone has no bare token, and the boundary belongs after it.
+        gaps = zip(ends, [*ends[1:], None])
+        results.append(np.array([after[end - first] if end != on else 0.0 for end, on in gaps]))
+    return results
+
+
+@cache
+def _templates(order: int) -> tuple[Ints, Ints]:
+    """The windows that follow a token, as offsets from it, and which of these are no boundary.
+
+    A state's bits say which of the last gaps held a boundary. From each state there are three
+    events: the next token, a boundary, and the next token after that boundary.
+    """
+    slots: list[int | None] = []
+    for state in range(2 ** max(order - 2, 0)):
+        history: list[int | None] = []
+        for back in reversed(range(order)):
+            history += [None, -back] if state >> back & 1 else [-back]
+        for event in ([1], [None], [None, 1]):
+            slots += (history + event)[-order:]
+    return np.array([slot or 0 for slot in slots]), np.array([int(s is not None) for s in slots])
+
+
+def _posteriors(chances: list[list[list[float]]], whole: bool) -> list[float]:
+    """Forward-backward: the probability of a boundary before the first token, and after each."""
+    if not chances:
+        return [0.0]
+    states = len(chances[0])
+    moves = [(state, 2 * state % states, (2 * state + 1) % states) for state in range(states)]
+    forward = [[1.0] + [0.0] * (states - 1)]
+    for events in chances[:-1]:
+        here, reached = forward[-1], [0.0] * states
+        scale = 1 / sum(here)
+        for (state, plain, cut), (token, boundary, token_after) in zip(moves, events):
+            weight = here[state] * scale
+            reached[plain] += weight * token
+            reached[cut] += weight * boundary * token_after
+        forward.append(reached)
+    here = forward.pop()
+    posteriors = [sum(w * events[1] for w, events in zip(here, chances[-1])) / sum(here)]
+    # A whole turn is known to close with a boundary; of one in progress nothing more is known.
+    backward = [boundary * end if whole else 1.0 for _, boundary, end in chances[-1]]
+    for here, events in zip(reversed(forward), chances[-2::-1]):
+        scale, later, backward = 1 / sum(backward), backward, []
+        with_boundary = total = 0.0
+        for (state, plain, cut), (token, boundary, token_after) in zip(moves, events):
+            through_cut = boundary * token_after * later[cut]
+            onward = token * later[plain] + through_cut
+            with_boundary += here[state] * through_cut
+            total += here[state] * onward
+            backward.append(onward * scale)
+        posteriors.append(with_boundary / total)
+    return [0.0, *reversed(posteriors)]
