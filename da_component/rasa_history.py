@@ -1,0 +1,135 @@
+"""Tag a Rasa message against the history that lies in its tracker's events."""
+
+import logging
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from rasa.shared.core.events import BotUttered, Event, Restarted, SessionStarted, UserUttered
+
+from da_component.dialog import Turn
+from da_component.errors import InputError
+from da_component.model import Model
+from da_component.pipeline import Step, Thread
+
+log = logging.getLogger("da_component")
+
+_PAYLOAD = re.compile(r"\s*/[^\s{@]+(@[\d.]+)?\s*(\{.*\})?\s*", re.DOTALL)
+
+
+def is_payload(text: str) -> bool:
+    """Whether a message is a button's `/intent{...}`, whose parse Rasa replaces with its own."""
+    return bool(_PAYLOAD.fullmatch(text))
+
+
+def tag_message(model: Model, events: Sequence[Event], turn: Turn) -> dict[str, Any]:
+    """The keys to add to the parse of the user's turn, as plain JSON values."""
+    shown, seen = model.settings.history_turns, model.context_turns
+    earlier, context, untagged = _resume(events, seen)
+    steps = [*_steps_of(model, untagged), model.pipeline.prepare(turn)]
+    for index, step in enumerate(steps, earlier[-1]["index"] + 1 if earlier else 0):
+        step.index = index
+    thread = Thread(steps, context)
+    model.pipeline.run([thread])
+
+    # The newest turn is always carried, so that the next message has somewhere to resume.
+    carried = max(shown, seen, 1)
+    turns = (earlier + [_plain(new) for new in thread.turns[-len(steps) :][-carried:]])[-carried:]
+    newest, unseen = turns[-1], max(0, len(turns) - seen)
+    turns[:unseen] = map(_slim, turns[:unseen])
+    hidden = max(0, len(turns) - shown)
+    parse = {
+        "dialog_acts": [dict(unit) for unit in newest["units"]],
+        "dialog_act": newest["main_act"],
+        "dialog_history": turns[hidden:],
+    }
+    return {**parse, "dialog_context": turns[:hidden]} if hidden else parse
+
+
+def _resume(
+    events: Sequence[Event], context_turns: int
+) -> tuple[list[dict[str, Any]], list[Turn], list[Event]]:
+    """The session's newest history, its end as the model's context, and what was said since."""
+    said: list[Event] = []
+    for event in reversed(events):
+        if isinstance(event, SessionStarted | Restarted):
+            break
+        if isinstance(event, UserUttered):
+            try:
+                parse: Mapping[str, Any] = event.parse_data
+                if turns := [*parse.get("dialog_context", ()), *parse.get("dialog_history", ())]:
+                    msgspec.convert(turns, list[_Placed])
+                    context = turns[max(0, len(turns) - context_turns) :]
+                    return turns, msgspec.convert(context, list[Turn]), said[::-1]
+            except (msgspec.ValidationError, TypeError) as error:
+                log.warning("An event's dialog_history is damaged (%s), and is rebuilt.", error)
+        if isinstance(event, UserUttered | BotUttered):
+            said.append(event)
+    return [], [], said[::-1]
+
+
+class _Placed(msgspec.Struct):
+    """What must hold of a turn that is only passed on."""
+
+    index: int
+    units: list[dict[str, Any]]
+
+
+def _steps_of(model: Model, events: list[Any]) -> Iterator[Step]:
+    prepare = model.pipeline.prepare
+    titles: dict[str, str] = {}
+    for event in events:
+        if isinstance(event, BotUttered):
+            titles.update(_button_titles(event))
+        if not event.text or event.metadata.get("is_external"):
+            continue
+        try:
+            if isinstance(event, BotUttered):
+                yield prepare(Turn(event.text, "bot", known_act=_named_act(model, event)))
+            elif not is_payload(event.text):
+                yield prepare(Turn(event.text, "user"))
+            elif title := titles.get(event.text.strip()):
+                yield prepare(Turn(title, "user"))
+            else:
+                # A payload is a turn, but not one of words.
+                step = prepare(Turn("", "user"))
+                step.source = replace(step.source, text=event.text)
+                yield step
+        except InputError as error:
+            # Were it raised, this one event would spoil every later message of the session.
+            log.warning("A turn is left out of the dialog history: %s", error)
+
+
+def _button_titles(event: BotUttered) -> dict[str, str]:
+    buttons = [*(event.data.get("buttons") or ()), *(event.data.get("quick_replies") or ())]
+    return {str(b.get("payload")): b.get("title", "") for b in buttons if isinstance(b, dict)}
+
+
+def _named_act(model: Model, event: BotUttered) -> str | None:
+    # A domain's response has its own `metadata`; an action's keywords land beside that.
+    nested = event.metadata.get("metadata")
+    act = event.metadata.get("dialog_act") or (
+        isinstance(nested, dict) and nested.get("dialog_act")
+    )
+    if act and act not in model.labels:
+        log.warning("A response names the act %r, which %s lacks; it is tagged.", act, model.id)
+    return act if act in model.labels else None
+
+
+def _plain(turn: Turn) -> dict[str, Any]:
+    """With the keys that users look up present even when they are empty."""
+    plain: dict[str, Any] = msgspec.to_builtins(turn)
+    plain.setdefault("main_act", None)
+    for unit in plain.setdefault("units", []):
+        unit.setdefault("act", None)
+    return plain
+
+
+def _slim(turn: dict[str, Any]) -> dict[str, Any]:
+    """Without what only the model needs, since Rasa stores and copies every parse many times."""
+    if "notes" not in turn and not any("scores" in unit for unit in turn["units"]):
+        return turn
+    units = [{k: v for k, v in unit.items() if k != "scores"} for unit in turn["units"]]
+    return {**{k: v for k, v in turn.items() if k != "notes"}, "units": units}

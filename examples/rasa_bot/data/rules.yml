@@ -1,0 +1,22 @@
+version: "3.1"
+
+rules:
+  - rule: offer a ticket
+    steps:
+      - intent: greet
+      - action: utter_offer_ticket
+
+  - rule: book it
+    steps:
+      - intent: affirm
+      - action: utter_booked
+
+  - rule: say goodbye
+    steps:
+      - intent: deny
+      - action: utter_goodbye
+
+  - rule: tell the price
+    steps:
+      - intent: ask_price
+      - action: action_tell_price
