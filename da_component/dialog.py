@@ -20,6 +20,8 @@ class Syllable(Record, frozen=True):
     pitch: float | None = None
     intensity: float | None = None
     peak_intensity: float | None = None
+    # The semitones by which the pitch rises from the syllable's start to its end.
+    glide: float | None = None
 
 
 class Word(Record, frozen=True):
@@ -103,3 +105,10 @@ class Dialog(Record, frozen=True, kw_only=True):
     audio: str | None = None
     turns: list[Turn]
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+    def _repr_html_(self) -> str:
+        """Draw the dialog in a notebook."""
+        from da_component.registry import installed
+
+        drawing: str = installed().load("writer", "html")().fragment(self)
+        return drawing

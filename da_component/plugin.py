@@ -14,6 +14,7 @@ from da_component.errors import (
     needs_extra,
     suggest,
 )
+from da_component.evaluation import Mistake
 from da_component.hookspecs import Plugin, hookimpl
 from da_component.io_protocols import (
     Corpus,
@@ -24,6 +25,7 @@ from da_component.io_protocols import (
     WriteRequest,
 )
 from da_component.jsonl import check_nesting, decode_dialog, encode_dialog
+from da_component.measures import NO_ACT
 from da_component.model_files import PartFiles
 from da_component.protocols import (
     Classifier,
@@ -35,6 +37,7 @@ from da_component.protocols import (
 )
 from da_component.reference import place_units
 from da_component.results import span_times
+from da_component.score_tables import score_summary, score_tables
 from da_component.source import ReadOptions, Source, parse_json
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
 from da_component.terminal import printable
@@ -42,6 +45,7 @@ from da_component.training_job import TrainingJob, load_part
 from da_component.view import Audio, Floats, TurnView
 
 __all__ = [
+    "NO_ACT",
     "Append",
     "Audio",
     "Classifier",
@@ -56,6 +60,7 @@ __all__ = [
     "HistoryQuery",
     "InputError",
     "JoinsFiles",
+    "Mistake",
     "ModelError",
     "Normaliser",
     "PartFiles",
@@ -91,6 +96,8 @@ __all__ = [
     "parse_json",
     "place_units",
     "printable",
+    "score_summary",
+    "score_tables",
     "span_times",
     "suggest",
 ]

@@ -36,7 +36,7 @@ def percent(fraction: float | None) -> str:
     return "-" if fraction is None else f"{fraction:.1%}"
 
 
-def summary(report: Report) -> str:
+def score_summary(report: Report) -> str:
     return (
         f"{report['model']} on {report['turns']:,} turns and {report['units']:,} units "
         f"({report['units_per_turn']:.2f} units a turn)"

@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from da_component.cli.tables import print_table
-from da_component.score_tables import ScoreTable, measures_table, score_tables, summary
+from da_component.score_tables import ScoreTable, measures_table, score_summary, score_tables
 from da_component.terminal import printable
 
 
 def print_report(report: Mapping[str, Any]) -> None:
-    click.echo(printable(summary(report)) + "\n")
+    click.echo(printable(score_summary(report)) + "\n")
     for table in score_tables(report).values():
         _print(table.title, table)
 

@@ -49,7 +49,7 @@ from da_component.reading import read_input
 @click.option(
     "--ray",
     metavar="ADDRESS",
-    help="Run on this Ray cluster: its address, auto for the running one, or local.",
+    help="Run on this Ray cluster: its address, or auto for the one running here.",
 )
 @read_options
 def tag(

@@ -11,6 +11,7 @@ def register_writers() -> list[Plugin]:
         ),
         Plugin("jsonl", f"{__name__}.jsonl:JsonlWriter", "Dialog JSONL."),
         Plugin("csv", f"{__name__}.csv:CsvWriter", "A row for each unit, for spreadsheets."),
+        Plugin("html", f"{__name__}.html:HtmlWriter", "One page that works offline."),
         Plugin("textgrid", f"{__name__}.textgrid:TextGridWriter", "Tiers of acts for Praat."),
         Plugin("parquet", f"{__name__}.parquet:ParquetWriter", "A row for each unit, in Parquet."),
     ]
