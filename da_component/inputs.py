@@ -140,8 +140,7 @@ def _walk(folder: Path, excluded: set[str], above: tuple[str, ...] = ()) -> Iter
 
 def _gathered(files: list[Path], options: ReadOptions) -> Iterator[tuple[Path, tuple[Path, ...]]]:
     """Each input's files, under the name that they share."""
-    joiners = [format for format in formats().values() if isinstance(format, JoinsFiles)]
-    joiner_of = {suffix: format for format in joiners for suffix in format.suffixes}
+    joiner_of = _joiners()
     alike: dict[Path, list[Path]] = {}
     for file in files:
         if file.suffix.lower() in joiner_of and _LAST_PART.search(file.stem):
@@ -157,6 +156,12 @@ def _gathered(files: list[Path], options: ReadOptions) -> Iterator[tuple[Path, t
         for file in members
     }
     yield from dict(groups.get(file, (file, (file,))) for file in files).items()
+
+
+@cache
+def _joiners() -> dict[str, JoinsFiles]:
+    joiners = [format for format in formats().values() if isinstance(format, JoinsFiles)]
+    return {suffix: format for format in joiners for suffix in format.suffixes}
 
 
 def _belong_together(format: JoinsFiles, files: list[Path], options: ReadOptions) -> bool:

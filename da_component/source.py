@@ -127,7 +127,7 @@ class Source:
         lines = chain(io.BytesIO(self._first_lines), iter(self._line, b""))
         for number, line in enumerate(lines, 1):
             if not line.isspace():
-                yield f"line {number}: ", _finite(line)
+                yield f"line {number}: ", line
 
     @cached_property
     def _in_lines(self) -> bool:
@@ -147,7 +147,7 @@ class Source:
 
     @cached_property
     def _whole_records(self) -> list[bytes]:
-        whole = _finite(self._utf8)
+        whole = self._utf8
         if not self.head.startswith("["):
             return [whole]
         return list(map(bytes, parse_json(whole, list[msgspec.Raw])))
@@ -168,6 +168,9 @@ def parse_json(record: bytes, shape: Any, place: str = "") -> Any:
     try:
         return _decoder(shape).decode(record)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        # Python writes NaN for a missing number, though JSON has no such value.
+        if (mended := _STRING_OR_NAN.sub(lambda found: found[1] or b"null", record)) != record:
+            return parse_json(mended, shape, place)
         raise _Malformed(place + json_fault(error, record)) from None
 
 
@@ -182,13 +185,6 @@ def _encoding(data: bytes) -> str:
 @cache
 def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
     return msgspec.json.Decoder(shape, strict=False)
-
-
-def _finite(record: bytes) -> bytes:
-    """Python writes NaN for a missing number, though JSON has no such value."""
-    if b"NaN" in record or b"Infinity" in record:
-        return _STRING_OR_NAN.sub(lambda found: found[1] or b"null", record)
-    return record
 
 
 def _too_large(what: str) -> InputError:

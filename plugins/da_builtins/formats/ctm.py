@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import isfinite
 
 from da_builtins.formats.turns import dialogs_of, runs_of
 from da_component.plugin import Dialog, InputError, Source, Word
@@ -52,6 +53,8 @@ def _recordings(text: str) -> dict[str, dict[str, _Stream]]:
                 continue
             start = float(fields[2])
             end = (start * 1e6 + float(fields[3]) * 1e6 + 0.5) // 1 / 1e6
+            if not isfinite(end):
+                raise ValueError(line)
         except (IndexError, ValueError):
             raise InputError(
                 f"line {number}: a line of CTM is 'recording channel start duration word'; mend it."

@@ -65,28 +65,26 @@ class Google(JsonFormat):
         return _dialogs(parse_json(record, _Response), None)
 
 
-def _dialogs(response: _Response, id: str | None) -> list[Dialog]:
+def _dialogs(response: _Response, name: str | None) -> list[Dialog]:
     response = response.response or response
     response = response.inlineResult or response
     results = (response.transcript or response).results
     if isinstance(results, dict):
         return [dialog for uri, each in results.items() for dialog in _dialogs(each, uri)]
+    tagged = [(r.channelTag or r.channel_tag, r.alternatives[0]) for r in results if r.alternatives]
     channels: dict[int, list[_Alternative]] = {}
-    for result in results:
-        if result.alternatives:
-            tag = result.channelTag or result.channel_tag
-            channels.setdefault(tag, []).append(result.alternatives[0])
+    for tag, part in tagged:
+        channels.setdefault(tag, []).append(part)
     if len(channels) > 1 and 0 in channels and _has_speakers(channels[0][-1]):
         channels = {0: channels[0]}  # The closing list of all words belongs to no channel.
-    return dialogs_of(
-        (
-            run
-            for tag, parts in channels.items()
-            for part in _without_repeats(parts)
-            for run in _runs(part, tag if len(channels) > 1 else 0)
-        ),
-        id,
+    kept = {id(part) for parts in channels.values() for part in _without_repeats(parts)}
+    runs = (
+        run
+        for tag, part in tagged
+        if id(part) in kept
+        for run in _runs(part, tag if len(channels) > 1 else 0)
     )
+    return dialogs_of(runs, name)
 
 
 def _without_repeats(parts: list[_Alternative]) -> list[_Alternative]:
@@ -100,9 +98,8 @@ def _without_repeats(parts: list[_Alternative]) -> list[_Alternative]:
 
 
 def _starts_again(first: _Alternative, part: _Alternative) -> bool:
-    if not _has_speakers(first):
-        return len(part.words) > len(part.transcript.split()) or _same_start(first, part)
-    return _same_start(first, part)
+    more_than_its_own = len(part.words) > len(part.transcript.split())
+    return _same_start(first, part) or (more_than_its_own and not _has_speakers(first))
 
 
 def _same_start(first: _Alternative, part: _Alternative) -> bool:

@@ -39,7 +39,7 @@ def names_among(labels: Iterable[str]) -> set[str]:
     counts = Counter(labels)
     lines, unlabelled = counts.total(), counts.pop("", 0)
     # Where a program has put a name on every line, it may be any that a user chose.
-    every_line = lines >= 10 and unlabelled <= lines / 20
+    every_line = lines >= 10 and unlabelled <= lines / 10
     capitalised = set(filter(_is_capitalised, counts))
     return capitalised | {
         label

@@ -11,7 +11,7 @@ from da_builtins.formats.records import own_key
 from da_builtins.formats.turns import Run, dialogs_of, timed_words
 from da_component.plugin import Dialog, InputError, Turn, Unit
 
-_GUARDED = re.compile(r"'+[-=+@\t\r]")
+_GUARDED = re.compile(r"'+[-=+@]")
 _DIMENSION = "dimension:"
 _MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
 _SAMPLE_ROWS = 20

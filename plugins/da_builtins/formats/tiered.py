@@ -97,13 +97,7 @@ def _streams(tiers: list[Tier]) -> list[list[Word]]:
 
 
 def _words(annotations: list[Annotation]) -> list[Word]:
-    words: list[Word] = []
-    for start, end, text in annotations:
-        if text.isalnum():
-            words.append(Word(text, start, end))
-        else:
-            words += timed_words(text, start, end)
-    return words
+    return [word for start, end, text in annotations for word in timed_words(text, start, end)]
 
 
 def _combined(sentences: list[Annotation], timed: list[Annotation]) -> list[Word]:

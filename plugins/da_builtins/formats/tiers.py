@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import combinations
+from math import inf
 
 from da_component.plugin import InputError, suggest
 
@@ -39,9 +40,10 @@ _SEPARATORS = " -_@:/.()[]"
 _LETTER = re.compile(r"[^\W\d_]")
 _CODE = re.compile(r"\S*[_|=]\S*|\w+-pause")
 _SAMPLE = 24
+_MOST_TIERS = 200  # They are compared in pairs.
 
 
-@dataclass
+@dataclass(eq=False)
 class Tier:
     name: str
     read: Callable[[int | None], list[Annotation]]
@@ -58,6 +60,10 @@ class Tier:
         return self.read(_SAMPLE)
 
     @cached_property
+    def starts(self) -> set[float]:
+        return {start for start, _, _ in self.annotations}
+
+    @cached_property
     def speaker(self) -> str | None:
         """`Anna` for `Anna`, `Anna - words` and `tx@Anna`; nobody for `words`."""
         return self.participant or _SPEECH_NAME.sub("", self.name).strip(_SEPARATORS) or None
@@ -68,17 +74,22 @@ def speech_tiers(tiers: Sequence[Tier], wanted: Sequence[str]) -> list[Tier]:
         return _wanted(tiers, [wanted] if isinstance(wanted, str) else wanted)
     if len(tiers) == 1:
         return list(tiers)
-    filled = [tier for tier in tiers if not _ANNOTATION_NAME.search(tier.name) and tier.sample]
-    wordy = [tier for tier in filled if _holds_words(tier) and tier is not speaker_tier(tiers)]
+    if len(tiers) > _MOST_TIERS:
+        raise InputError(f"it has {len(tiers):,} tiers; name each speaker's with --tier.")
+    # A name as short as `DA` or `MB` may be that of a kind of annotation, or a speaker's initials.
+    unclear = [tier for tier in tiers if len(tier.name) < 4 or not _is_annotation(tier)]
+    wordy = [tier for tier in unclear if tier.sample and _holds_words(tier)]
     named = [tier for tier in wordy if _SPEECH_NAME.search(tier.name)]
-    others = [tier for tier in wordy if not _SPEECH_NAME.search(tier.name) and not tier.dependent]
+    others = [tier for tier in wordy if tier not in named and not tier.dependent]
     if named:
         chosen = [tier for tier in named if not _is_derived(tier, named)]
-        # A tier that speaks while these are silent may be one more speaker.
-        said = sorted(annotation for tier in chosen for annotation in tier.annotations)
-        doubtful = [tier for tier in others if overlap(tier.sample, said) < 0.5]
     else:
-        chosen, doubtful = others, []
+        chosen = [tier for tier in others if not _is_annotation(tier)]
+    # A tier that speaks while the chosen ones are silent may be one more speaker.
+    who = speaker_tier(tiers)
+    rest = [tier for tier in others if tier not in chosen and tier is not who]
+    said = sorted(each for tier in chosen for each in tier.annotations) if rest else []
+    doubtful = [tier for tier in rest if overlap(tier.sample, said) < 0.5]
     if chosen and not doubtful and _one_each(chosen):
         return chosen
     listed = [tier for tier in tiers if tier in chosen or tier in doubtful] or tiers
@@ -97,12 +108,13 @@ def speaker_tier(tiers: Sequence[Tier]) -> Tier | None:
 
 def overlap(these: list[Annotation], those: list[Annotation]) -> float:
     """The share of these annotations' time that those cover. Those are in order of their start."""
-    starts = [start for start, _, _ in those]
     covered = total = 0.0
     for start, end, _ in these:
         total += end - start
-        first = max(0, bisect_right(starts, start) - 1)
-        for other_start, other_end, _ in those[first : min(first + 200, bisect_right(starts, end))]:
+        first = max(0, bisect_right(those, (start, inf)) - 1)
+        for other_start, other_end, _ in those[
+            first : min(first + 200, bisect_right(those, (end,)))
+        ]:
             covered += max(0.0, min(end, other_end) - max(start, other_start))
     return covered / total if total > 0 else 0.0
 
@@ -122,6 +134,10 @@ def _wanted(tiers: Sequence[Tier], patterns: Sequence[str]) -> list[Tier]:
     return [tier for tier in tiers if tier.name in chosen]
 
 
+def _is_annotation(tier: Tier) -> bool:
+    return bool(_ANNOTATION_NAME.search(tier.name))
+
+
 def _holds_words(tier: Tier) -> bool:
     words = sum(bool(_LETTER.search(t)) and not _CODE.fullmatch(t[:80]) for _, _, t in tier.sample)
     return words >= len(tier.sample) / 2
@@ -139,8 +155,6 @@ def _is_derived(tier: Tier, named: list[Tier]) -> bool:
 
 def _one_each(tiers: list[Tier]) -> bool:
     """Speakers take turns, whereas two layers of the same speech lie on top of each other."""
-    if len(tiers) > 64:
-        return False
     for one, other in combinations(tiers, 2):
         if one.speaker == other.speaker:
             if is_word_tier(one) == is_word_tier(other):
@@ -153,8 +167,7 @@ def _one_each(tiers: list[Tier]) -> bool:
 def _same_speech(one: Tier, other: Tier) -> bool:
     """A listener's backchannels also lie within the other's speech, but not on its boundaries."""
     for inner, outer in (one, other), (other, one):
-        edges = {round(start, 2) for start, _, _ in outer.annotations}
-        shared = sum(round(start, 2) in edges for start, _, _ in inner.sample)
+        shared = sum(start in outer.starts for start, _, _ in inner.sample)
         if shared > len(inner.sample) / 2 and overlap(inner.sample, outer.annotations) > 0.5:
             return True
     return min(overlap(one.sample, other.annotations), overlap(other.sample, one.annotations)) > 0.7

@@ -51,13 +51,42 @@ class Transcript:
 
 def _parse(line: str) -> _Line:
     colon = line.find(":")
-    if colon < 1 or not _HAS_CLOCK.match(line, colon - 1):
-        return _Line(line, *split_label(line))
-    if stamp := _STAMP_FIRST.match(line):
-        return _Line(line, *split_label(line[stamp.end() :]), stamp)
-    if stamp := _STAMP_AFTER_NAME.match(line):
-        return _Line(line, stamp["name"].strip("*[] \t"), line[stamp.end() :], stamp)
-    return _Line(line, *split_label(line))
+    if colon > 0 and _HAS_CLOCK.match(line, colon - 1):
+        if stamp := _STAMP_FIRST.match(line):
+            rest = line[stamp.end() :]
+            name, tab, words = rest.partition("\t")
+            label, words = (name, words.strip()) if tab and ":" not in name else split_label(rest)
+            return _Line(line, label, words, stamp)
+        if stamp := _STAMP_AFTER_NAME.match(line):
+            return _Line(line, stamp["name"].strip("*[] \t"), line[stamp.end() :], stamp)
+    label, words = split_label(line)
+    if label and words[:1] in ("[", "(") and (stamp := _STAMP_FIRST.match(words)):
+        return _Line(line, label, words[stamp.end() :], stamp)
+    return _Line(line, label, words)
+
+
+def _names(lines: list[_Line], timed: bool) -> set[str]:
+    """Settle by the layout of the whole file which labels are speakers' names."""
+    for line in lines[1:] if not timed else ():
+        if line.stamp and not line.words:  # A wrapped line that ends as in "Friday 10:30".
+            line.label = ""
+    if timed and not any(line.label for line in lines if line.stamp):
+        _find_names_after_times(lines)
+    names = names_among(line.label for line in lines)
+    named = [line for line in lines if line.label in names]
+    headings = [line.label for line in named if not line.words]
+    # Under headings, a line that begins as in "Note: ..." is only text.
+    return set(headings) if len(headings) > len(named) / 2 else names
+
+
+def _find_names_after_times(lines: list[_Line]) -> None:
+    """`0:05 Anna` is a heading if all such lines are names, with their words on the next line."""
+    places = [place for place, line in enumerate(lines) if line.stamp]
+    rests = [lines[place].words for place in places]
+    apart = all(later - place > 1 for place, later in zip(places, [*places[1:], len(lines)]))
+    if apart and names_among(rests) >= set(rests) and not any(rest[-1] == "." for rest in rests):
+        for place, rest in zip(places, rests):
+            lines[place].label, lines[place].words = rest, ""
 
 
 _Entry = tuple[str | None, re.Match[str] | None, list[str]]
@@ -65,9 +94,9 @@ _Entry = tuple[str | None, re.Match[str] | None, list[str]]
 
 def _entries(lines: list[_Line]) -> list[_Entry]:
     """Who speaks from when, with the lines that they say."""
-    names = names_among(line.label for line in lines)
     # One line that begins with a time of day does not make the times a part of the layout.
-    stamped = sum(line.stamp is not None for line in lines) > max(1, len(lines) / 10)
+    timed = sum(line.stamp is not None for line in lines) > max(1, len(lines) / 50)
+    names = _names(lines, timed)
     entries: list[_Entry] = []
     speaker = None
     for line in lines:
@@ -77,7 +106,12 @@ def _entries(lines: list[_Line]) -> list[_Entry]:
                 stamp = entries[-1][1]  # The time stood on a line of its own.
             speaker = line.label
             entries.append((speaker, stamp, [line.words] if line.words else []))
-        elif stamp and stamp.re is _STAMP_FIRST and (stamped or stamp["open"]):
+        elif (
+            stamp
+            and stamp.re is _STAMP_FIRST
+            and stamp.string is line.whole
+            and (timed or stamp["open"])
+        ):
             words = line.whole[stamp.end() :]
             entries.append((speaker, stamp, [words] if words else []))
         elif entries and (speaker or entries[-1][1]):

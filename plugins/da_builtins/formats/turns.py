@@ -24,6 +24,7 @@ _BREATH = 0.5  # whatever the others say
 _BARE_PAUSE = 1.0  # over a backchannel, where no punctuation shows that the sentence is open
 _OPEN_PAUSE = 3.0  # over a backchannel, where it does
 _MOST_BACKCHANNELS = 8
+_LONGEST_WORD = 20.0
 
 
 @dataclass(slots=True)
@@ -39,7 +40,9 @@ def timed_words(text: str, start: float | None, end: float | None) -> list[Word]
     """Only the first word's start and the last word's end are known; the rest are not made up."""
     pieces = text.split()
     if len(pieces) == 1:
-        return [Word(pieces[0], start, end)]
+        # A caption may stay up long after its one word was said.
+        lingers = start is not None and end is not None and end - start > _LONGEST_WORD
+        return [Word(pieces[0], start, None if lingers else end)]
     words = list(map(Word, pieces))
     if words:
         words[0], words[-1] = Word(pieces[0], start), Word(pieces[-1], None, end)

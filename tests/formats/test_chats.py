@@ -1,0 +1,144 @@
+import json
+
+import pytest
+
+from da_component import Entity, InputError, Turn
+
+TALK = [("Anna Lee", "Hello: it is 10:30."), ("Ben", "Hi.")]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}: {text}",
+        "{name}:{text}",
+        "**{name}:** {text}",
+        "{name} :\t{text}\n",
+        "{name}:\n{text}\n",
+    ],
+)
+def test_layouts_without_times(said, layout):
+    assert said("a.txt", "\n".join(layout.format(name=n, text=t) for n, t in TALK)) == TALK
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "[00:{time}] {name}: {text}",
+        "{time} {name}: {text}",
+        "({time}) - {name}: {text}",
+        "[{time} - 09:00] {name}: {text}",
+        "{name} ({time}): {text}",
+        "{name} [{time}]: {text}",
+        "{name}: [{time}] {text}",
+        "{name}  {time}\n{text}\n",
+        "[{name}] 00:{time}\n{text}\n",
+        "{time}\n{name}: {text}",
+        "{time} {name}\n{text}\n",
+        "00:{time}\t{name}\t{text}",
+    ],
+)
+def test_layouts_with_times(read, layout):
+    lines = [layout.format(name=n, text=t, time=f"01:0{p}") for p, (n, t) in enumerate(TALK)]
+    turns = read("a.txt", "\n".join(lines))[0].turns
+    assert [(turn.speaker, turn.text) for turn in turns] == TALK
+    assert [turn.start for turn in turns] == [60, 61]
+
+
+@pytest.mark.parametrize("stamp", ["[2024-03-12 10:01:02]", "12/03/24, 10:01 -", "[9:05 PM]"])
+def test_a_time_of_day_is_kept_as_it_is(read, stamp):
+    turns = read("a.txt", f"{stamp} Anna: Hi\n{stamp} Anna: You there?\n")[0].turns
+    extra = {"timestamp": stamp.strip("[] -")}
+    assert turns == [Turn("Hi", "Anna", extra=extra), Turn("You there?", "Anna", extra=extra)]
+
+
+def test_wrapped_lines_belong_to_the_turn_above(said):
+    text = (
+        "Anna: I think\nthe thing is: we meet at\n10:30 or so, see\nhttps://example.org\nBen: Fine"
+    )
+    first = "I think the thing is: we meet at 10:30 or so, see https://example.org"
+    assert said("a.txt", text) == [("Anna", first), ("Ben", "Fine")]
+
+
+def test_a_sentence_that_ends_in_a_time_is_no_heading(said):
+    assert said("a.txt", "Anna: Come on\nFriday 10:30\nBen: Fine") == [
+        ("Anna", "Come on Friday 10:30"),
+        ("Ben", "Fine"),
+    ]
+
+
+def test_without_speakers_each_line_is_a_turn(said):
+    lines = ["I have a question: where is it?", "10:30 works for me", "Thanks"]
+    assert said("a.txt", "\n".join(lines)) == [(None, line) for line in lines]
+
+
+def test_names_in_lower_case_and_other_scripts(said):
+    assert said("a.txt", "user: hi\nbot: hello") == [("user", "hi"), ("bot", "hello")]
+    assert said("a.txt", "客服：你好\n顾客：谢谢") == [("客服", "你好"), ("顾客", "谢谢")]
+
+
+MESSAGES = [
+    {"role": "system", "content": "Be brief."},
+    {"role": "user", "content": [{"type": "text", "text": "Hi"}, {"type": "image_url"}]},
+    {"role": "assistant", "content": None, "tool_calls": []},
+    {"role": "tool", "content": "{}"},
+    {"role": "assistant", "content": "Hello", "name": "Bot", "channel": "web"},
+]
+
+
+@pytest.mark.parametrize(
+    "content", [MESSAGES, {"messages": MESSAGES}, "\n".join(map(json.dumps, MESSAGES))]
+)
+def test_only_what_people_would_see_is_a_turn(read, content):
+    (dialog,) = read("a.json", content)
+    assert dialog.turns == [
+        Turn("Hi", "user", role="user"),
+        Turn("Hello", "Bot", role="assistant", extra={"own:channel": "web"}),
+    ]
+    assert len(dialog.extra["unspoken_messages"]) == 3
+
+
+def test_a_chat_on_each_line(read):
+    chats = [{"id": 5, "messages": MESSAGES}, {"conversations": [{"from": "human", "value": "Yo"}]}]
+    dialogs = read("a.jsonl", "\n".join(map(json.dumps, chats)))
+    assert [(dialog.id, dialog.turns[0].text) for dialog in dialogs] == [
+        (5, "Hi"),
+        ("a.jsonl#2", "Yo"),
+    ]
+
+
+def test_content_that_is_no_text_is_named(read):
+    with pytest.raises(InputError, match="message 2"):
+        read("a.json", [MESSAGES[1], {"role": "user", "content": {"a": 1}}])
+
+
+PARSED = {"intent": {"name": "go"}, "entities": [{"entity": "city", "start": 3, "end": 7}]}
+EVENTS = [
+    {"event": "session_started"},
+    {"event": "user", "text": "/session_start"},
+    {"event": "user", "text": "To Rome", "message_id": "m1", "parse_data": PARSED},
+    {"event": "slot", "name": "city", "value": "Rome"},
+    {"event": "bot", "text": None, "data": {"image": "map.png"}},
+    {"event": "bot", "text": "When?", "timestamp": 1.7e9},
+]
+
+
+def test_a_rasa_tracker(read):
+    (dialog,) = read("a.json", {"sender_id": "u", "latest_message": {}, "events": EVENTS})
+    assert dialog.id == "u"
+    assert dialog.turns == [
+        Turn(
+            "To Rome",
+            "user",
+            "m1",
+            role="user",
+            entities=[Entity(3, 7, "city")],
+            extra={"intent": "go"},
+        ),
+        Turn("When?", "bot", role="bot", extra={"timestamp": 1.7e9}),
+    ]
+
+
+def test_events_from_a_broker_are_sorted_into_conversations(read):
+    lines = [json.dumps({"sender_id": who, **event}) for event in EVENTS for who in "uv"]
+    assert [(d.id, len(d.turns)) for d in read("a.log", "\n".join(lines))] == [("u", 2), ("v", 2)]
