@@ -2,20 +2,24 @@
 
 import numpy as np
 
+from da_builtins.prosody.pauses import with_true_pauses
+from da_builtins.prosody.stretch import Stretch
 from da_component.plugin import Floats, TurnView
 
 _KEY = "prosody.times"
 
 
 def word_times(view: TurnView) -> Floats | None:
-    """Each word's start and end in seconds, or NaN. None if no word has usable times."""
-    if not view.timed:
-        return None
-    if _KEY not in view.shared:
-        times = usable(np.array([(word.start, word.end) for word in view.timed], dtype=float))
-        view.shared[_KEY] = None if np.isnan(times[:, 0]).all() else times
-    cached: Floats | None = view.shared[_KEY]
-    return cached
+    """Each word's start and end in seconds, or NaN. None if no word has usable times.
+
+    With audio, the pauses are those of the signal.
+    """
+    return _measured(view)[0] if view.timed else None
+
+
+def own_stretch(view: TurnView) -> Stretch | None:
+    """The turn's audio, if it has that and word times."""
+    return _measured(view)[1] if view.timed else None
 
 
 def usable(times: Floats) -> Floats:
@@ -28,3 +32,17 @@ def usable(times: Floats) -> Floats:
     np.fmin(ends[:-1], starts[1:], out=ends[:-1], where=np.isfinite(ends[:-1]))
     times[~((starts >= 0) & (starts < ends) & (ends < np.inf))] = np.nan
     return times
+
+
+def _measured(view: TurnView) -> tuple[Floats | None, Stretch | None]:
+    if _KEY not in view.shared:
+        times = usable(np.array([(word.start, word.end) for word in view.timed or ()], float))
+        if np.isnan(times[:, 0]).all():
+            view.shared[_KEY] = None, None
+        elif view.audio is None:
+            view.shared[_KEY] = times, None
+        else:
+            stretch = Stretch(view.audio, times, view.turn.channel)
+            view.shared[_KEY] = with_true_pauses(times, stretch), stretch
+    measured: tuple[Floats | None, Stretch | None] = view.shared[_KEY]
+    return measured

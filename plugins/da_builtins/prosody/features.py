@@ -1,0 +1,93 @@
+"""The features for the end of each word of a turn, in the tiers that the turn allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from da_builtins.prosody.acoustic_features import acoustic_features
+from da_builtins.prosody.speaker import Speaker
+from da_builtins.prosody.syllables import Syllables, syllables_of
+from da_builtins.prosody.times import word_times
+from da_builtins.prosody.timing_features import scaled_pause, timing_features
+from da_builtins.prosody.windows import Columns
+from da_component.plugin import Floats, Turn, TurnView
+
+Tier = Literal["timing", "acoustic"]
+TIERS: tuple[Tier, ...] = ("timing", "acoustic")
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """A row for each word. NaN marks what is not known."""
+
+    times: Floats
+    syllables: Syllables | None
+    before: Floats
+    after: Floats
+
+    @property
+    def tier(self) -> Tier:
+        return "timing" if self.syllables is None else "acoustic"
+
+    def timed_gaps(self) -> NDArray[np.intp]:
+        """The words that have times, as has the word after them."""
+        return np.flatnonzero(np.isfinite(self.times[:-1, 0] + self.times[1:, 0]))
+
+    def so_far(self, tier: Tier) -> Floats:
+        """The features that need no later word."""
+        return self.before[:, : len(feature_names(tier).before)]
+
+    def of_gaps(self, tier: Tier) -> Floats:
+        return np.hstack([self.so_far(tier), self.after[:, : len(feature_names(tier).after)]])
+
+
+def with_silence(so_far: Floats, silence: Floats) -> Floats:
+    """The features for the last word of a turn in progress."""
+    return np.column_stack([so_far, scaled_pause(silence), silence > 0.1]).astype(np.float32)
+
+
+def features_of(view: TurnView, best: Tier) -> Features | None:
+    """None if the turn has no word times. It notes the speaker's statistics with the turn."""
+    if (times := word_times(view)) is None:
+        return None
+    if (key := f"prosody.{best}") not in view.shared:
+        speaker = Speaker(view)
+        syllables = syllables_of(view) if best == "acoustic" else None
+        view.shared[key] = compute_features(spoken_words(view), times, syllables, speaker)
+        speaker.keep_with(view)
+    features: Features = view.shared[key]
+    return features
+
+
+def spoken_words(view: TurnView) -> list[str]:
+    """As they were before any normaliser."""
+    return [view.turn.text[start:end] for start, end in view.ranges]
+
+
+def compute_features(
+    words: Sequence[str], times: Floats, syllables: Syllables | None, speaker: Speaker
+) -> Features:
+    sides = _columns(words, times, syllables, speaker)
+    before, after = (np.array(list(side.values()), np.float32).T for side in sides)
+    return Features(times, syllables, before, after)
+
+
+@cache
+def feature_names(tier: Tier) -> Columns:
+    """Its keys name the columns of `Features.before` and `Features.after`."""
+    syllable = Syllables(np.zeros(1, np.intp), *np.ones((5, 1))) if tier == "acoustic" else None
+    return _columns(["a"], np.array([[0.0, 1.0]]), syllable, Speaker(TurnView.of(Turn("a"))))
+
+
+def _columns(
+    words: Sequence[str], times: Floats, syllables: Syllables | None, speaker: Speaker
+) -> Columns:
+    columns = timing_features(words, times, speaker)
+    if syllables is not None:
+        for side, more in zip(columns, acoustic_features(syllables, speaker)):
+            side.update(more)
+    return columns

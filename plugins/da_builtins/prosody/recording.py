@@ -1,0 +1,134 @@
+"""Read stretches of a recording, from a file or an array, without ever holding a whole file."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from numbers import Real
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary, finalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from da_component.plugin import Audio, Floats, InputError, limits, needs_extra
+
+_LOWEST_RATE = 4000
+_DECODED_BLOCK = 2**18
+
+
+@dataclass(frozen=True)
+class Recording:
+    name: str
+    rate: float
+    length: int
+    """In samples."""
+    channels: int
+    fetch: Callable[[int, int], NDArray[Any]]
+
+    def __post_init__(self) -> None:
+        if not _LOWEST_RATE <= self.rate < np.inf:
+            raise InputError(
+                f"{self.name} has a rate of {self.rate:g}; give it in hertz, such as 16000."
+            )
+        if self.seconds > limits.AUDIO_SECONDS:
+            raise InputError(
+                f"{self.name} lasts {self.seconds / 3600:.1f} hours and the limit is "
+                f"{limits.AUDIO_SECONDS / 3600:g}; cut it into parts."
+            )
+
+    @property
+    def seconds(self) -> float:
+        return self.length / self.rate
+
+    def read(self, first: int, stop: int) -> Floats:
+        """Samples by channels, with 1 for full scale."""
+        raw = self.fetch(first, stop)
+        samples = raw.astype(np.float32)
+        if raw.dtype.kind != "f":
+            # Unsigned samples lie around the middle of their range.
+            samples = samples / 2 ** (8 * raw.dtype.itemsize - 1) - (raw.dtype.kind == "u")
+        if not np.isfinite(samples).all():
+            raise InputError(f"{self.name} has samples that are not numbers; export it again.")
+        return samples
+
+
+def open_recording(audio: Audio) -> Recording:
+    if not isinstance(audio, str | os.PathLike):
+        return _from_array(audio)
+    path = Path(audio).absolute()
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise InputError(f"{audio}: {error.strerror}; check the path of the audio.") from None
+    return _from_file(path, (status.st_mtime_ns, status.st_size))
+
+
+def _from_array(audio: Any) -> Recording:
+    if not (isinstance(audio, tuple | list) and len(audio) == 2 and isinstance(audio[1], Real)):
+        raise InputError("audio is a path, or a pair of an array of samples and their rate.")
+    samples = np.asarray(audio[0])
+    if samples.dtype.kind not in "fiu" or samples.ndim not in (1, 2):
+        raise InputError("the audio's samples must be numbers, in one or two dimensions.")
+    if samples.ndim == 1:
+        samples = samples[:, None]
+    elif samples.shape[0] < samples.shape[1]:
+        samples = samples.T
+    length, channels = samples.shape
+    return Recording("the audio", float(audio[1]), length, channels, lambda a, b: samples[a:b])
+
+
+# A file stays open while a batch holds one of its turns, or while it is among the latest used.
+_in_use: "WeakValueDictionary[object, Recording]" = WeakValueDictionary()
+
+
+@lru_cache(maxsize=2)
+def _from_file(path: Path, version: object) -> Recording:
+    if (recording := _in_use.get((path, version))) is None:
+        recording = _in_use[path, version] = _open_file(path)
+    return recording
+
+
+def _open_file(path: Path) -> Recording:
+    with needs_extra("audio", "Reading a recording"):
+        import soundfile
+
+    def unreadable(error: Any) -> InputError:
+        return InputError(f"{path}: {error.error_string} Give the audio as WAV, FLAC or MP3.")
+
+    def fetch(first: int, stop: int) -> Floats:
+        try:
+            samples: Floats = soundfile.read(path, stop - first, first, None, "float32", True, 0)[0]
+        except soundfile.LibsndfileError as error:
+            raise unreadable(error) from None
+        return samples
+
+    class Stream(soundfile.SoundFile):
+        def seekable(self) -> bool:
+            """Or soundfile would seek after every read."""
+            return False
+
+    try:
+        with Stream(path) as file:
+            recording = Recording(str(path), file.samplerate, file.frames, file.channels, fetch)
+            return _decoded(recording, file) if file.format == "MP3" else recording
+    except soundfile.LibsndfileError as error:
+        raise unreadable(error) from None
+
+
+def _decoded(header: Recording, stream: Any) -> Recording:
+    """Each seek in an MP3 scans it from the start, so decode it once, into a nameless file."""
+    spool, length = tempfile.TemporaryFile(), 0  # noqa: SIM115
+    while len(block := stream.read(_DECODED_BLOCK, "float32", always_2d=True)):
+        spool.write(block.astype(np.float16).tobytes())
+        length += len(block)
+    spool.flush()
+
+    def fetch(first: int, stop: int) -> Floats:
+        return np.memmap(spool, np.float16, "r", shape=(length, header.channels))[first:stop]
+
+    recording = Recording(header.name, header.rate, length, header.channels, fetch)
+    finalize(recording, spool.close)
+    return recording
