@@ -1,0 +1,1 @@
+"""The network behind `neural` and `transformer`. Only `training` needs torch."""

@@ -1,0 +1,71 @@
+"""Run an encoder's graph on windows of words."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from da_builtins.neural.features import FEATURES
+from da_builtins.neural.lexicon import SLOTS, VOCABULARY, Lexicon
+from da_builtins.neural.spec import ENCODER, Spec
+from da_builtins.neural.windows import Window
+from da_builtins.onnx_session import open_session
+from da_component.plugin import Floats, PartFiles
+
+Encoded = tuple[Floats, Floats]
+"""For each word, the probability of a boundary after it, and its state."""
+
+_BATCH_WORDS = 1024
+_ROW_BYTES = 4 * SLOTS
+_OUTPUTS = ["boundaries", "states"]
+
+
+class Encoder(Protocol):
+    def encode(self, windows: Sequence[Window]) -> list[Encoded]: ...
+
+
+class RecurrentEncoder:
+    def __init__(self, files: PartFiles, spec: Spec) -> None:
+        self._pack = Lexicon(files.read_json(VOCABULARY, list[str])).pack
+        self._run = open_session(files, ENCODER).run
+        self._batch_words = 0 if spec.quantised else _BATCH_WORDS
+
+    def encode(self, windows: Sequence[Window]) -> list[Encoded]:
+        if len(windows) == 1:
+            return self._encode_batch(windows)
+        # Windows of like length share a batch, so that little of it is padding.
+        order = sorted(range(len(windows)), key=lambda place: -len(windows[place].words))
+        encoded: dict[int, Encoded] = {}
+        while (done := len(encoded)) < len(order):
+            size = max(1, self._batch_words // len(windows[order[done]].words))
+            places = order[done : done + size]
+            encoded.update(zip(places, self._encode_batch([windows[place] for place in places])))
+        return [encoded[place] for place in range(len(windows))]
+
+    def _encode_batch(self, windows: Sequence[Window]) -> list[Encoded]:
+        """The first window is the longest."""
+        lengths = [len(window.words) for window in windows]
+        size = lengths[0] * _ROW_BYTES
+        packed = b"".join([self._pack(window.words).ljust(size, b"\0") for window in windows])
+        features = np.zeros((len(windows), lengths[0], FEATURES), np.float32)
+        for row, window in enumerate(windows):
+            if window.features is not None:
+                features[row, : lengths[row]] = window.features
+        inputs = {
+            "rows": np.ndarray((len(windows), lengths[0], SLOTS), "<i4", packed),
+            "features": features,
+            "lengths": np.array(lengths, np.int32),
+        }
+        boundaries, states = self._run(_OUTPUTS, inputs)
+        return [(boundaries[row, :n], states[row, :n]) for row, n in enumerate(lengths)]
+
+
+class TransformerEncoder:
+    def __init__(self, files: PartFiles, spec: Spec) -> None:
+        from da_builtins.neural.pieces import TOKENIZER, Pieces
+
+        self._inputs = Pieces(files.read_bytes(TOKENIZER).decode()).inputs
+        self._run = open_session(files, ENCODER).run
+
+    def encode(self, windows: Sequence[Window]) -> list[Encoded]:
+        return [tuple(self._run(_OUTPUTS, self._inputs(window))) for window in windows]

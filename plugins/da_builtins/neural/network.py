@@ -1,0 +1,108 @@
+"""A trained network: one encoder pass a turn, which serves both the boundaries and the acts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from da_builtins.neural import context
+from da_builtins.neural.encoders import Encoded, Encoder, RecurrentEncoder, TransformerEncoder
+from da_builtins.neural.features import word_features
+from da_builtins.neural.spec import HEAD, SPEC, Spec
+from da_builtins.neural.windows import Window, cut_windows
+from da_builtins.onnx_session import open_session
+from da_builtins.prosody.times import word_times
+from da_component.plugin import PartFiles, TurnView, UnitScores
+
+
+class Network:
+    def __init__(self, files: PartFiles) -> None:
+        self.spec = spec = files.read_json(SPEC, Spec)
+        encoder = RecurrentEncoder if spec.kind == "recurrent" else TransformerEncoder
+        self._encoder: Encoder = encoder(files, spec)
+        self._head = open_session(files, HEAD) if spec.labels else None
+        self._outputs = ["acts", "tags"] if spec.dimensions else ["acts"]
+        labels = len(spec.labels)
+        self._column: dict[object, int] = {act: column for column, act in enumerate(spec.labels)}
+        self._act_rows = [
+            [context.act_rows(distance, speaker, labels) for speaker in range(3)]
+            for distance in range(context.CONTEXT_UNITS)
+        ]
+
+    def encode(self, turns: Sequence[TurnView]) -> list[Encoded]:
+        """Each turn is encoded once, by whichever part asks first."""
+        if fresh := [turn for turn in turns if self not in turn.shared]:
+            size = self.spec.window
+            windows = [self._whole(turn) for turn in fresh]
+            short = iter(self._encoder.encode([w for w in windows if len(w.words) <= size]))
+            for turn, window in zip(fresh, windows):
+                turn.shared[self] = next(short) if len(turn.words) <= size else self._long(window)
+        return [turn.shared[self] for turn in turns]
+
+    def classify(self, turns: Sequence[TurnView]) -> list[UnitScores]:
+        assert self._head, "a model without labels has no classifier"
+        encoded = self.encode(turns)
+        states = encoded[0][1] if len(turns) == 1 else np.concatenate([e[1] for e in encoded])
+        edges: list[int] = []
+        rows: list[int] = []
+        offset = 0
+        for turn in turns:
+            earlier, words = self._earlier_rows(turn), len(turn.words)
+            for first, stop in turn.spans:
+                edges += offset + first, offset + stop - 1
+                rows += context.unit_rows(first == 0, stop == words, stop - first)
+                rows += earlier
+            offset += words
+        edge_array = np.array(edges, np.int64)
+        inputs = {
+            "peaks": np.maximum.reduceat(states, edge_array[::2]),
+            "edges": states.take(edge_array, axis=0),
+            "rows": np.array(rows, np.int32).reshape(-1, context.SLOTS),
+        }
+        acts, *tags = self._head.run(self._outputs, inputs)
+        dimensions = self._name_tags(tags[0].tolist()) if tags else None
+        results, start = [], 0
+        for turn in turns:
+            stop = start + len(turn.spans)
+            results.append(UnitScores(acts[start:stop], dimensions and dimensions[start:stop]))
+            start = stop
+        return results
+
+    def _whole(self, turn: TurnView) -> Window:
+        times = word_times(turn) if self.spec.timed else None
+        plain = times is None and turn.silence is None
+        features = None if plain else word_features(len(turn.words), times, turn.silence)
+        if not self.spec.lead_in:
+            return Window(turn.words, features)
+        return Window(
+            turn.words, features, context.lead_in(turn.context, turn.turn, self.spec.lead_in)
+        )
+
+    def _long(self, whole: Window) -> Encoded:
+        cuts = cut_windows(len(whole.words), self.spec.window)
+        windows = [
+            Window(
+                whole.words[read],
+                None if whole.features is None else whole.features[read],
+                () if read.start else whole.lead_in,
+            )
+            for read, _ in cuts
+        ]
+        kept = [
+            (b[keep], s[keep]) for (b, s), (_, keep) in zip(self._encoder.encode(windows), cuts)
+        ]
+        return np.concatenate([b for b, _ in kept]), np.concatenate([s for _, s in kept])
+
+    def _earlier_rows(self, turn: TurnView) -> list[int]:
+        column, no_act = self._column.get, len(self._column)
+        rows = [
+            # In training data a unit may list several acts.
+            by_speaker[speaker] + (column(unit.act, no_act) if type(unit.act) is str else no_act)
+            for by_speaker, (unit, speaker) in zip(
+                self._act_rows, context.earlier_units(turn.context, turn.turn)
+            )
+        ]
+        return rows + [context.NOTHING] * (context.CONTEXT_UNITS - len(rows))
+
+    def _name_tags(self, chosen: list[list[int]]) -> list[dict[str, str]]:
+        dimensions = self.spec.dimensions.items()
+        return [{name: tags[i] for (name, tags), i in zip(dimensions, row)} for row in chosen]
