@@ -1,0 +1,64 @@
+"""Bring the corpora's spelling and units nearer to what users send and expect."""
+
+import re
+from random import Random
+
+from msgspec.structs import replace
+
+from da_component import Dialog, Turn, Unit, Word
+
+_ASKS = re.compile(
+    r"(wh(at|o|ere|en|y|ich)|how|is|are|am|was|do|does|did|can|could|will|would|should|may)\b"
+)
+_PRONOUN_I = re.compile(r"i($|\W)")
+_LEAD_IN_PAUSE = 0.25
+
+
+def tidied(dialog: Dialog, draw: Random) -> Dialog:
+    """With capitals and a mark after every unit, as a careful writer or a recogniser gives."""
+    return replace(dialog, turns=[_tidied(turn, draw) for turn in dialog.turns])
+
+
+def _tidied(turn: Turn, draw: Random) -> Turn:
+    units, capital = [], True
+    for unit in turn.units:
+        text = " ".join(w.capitalize() if _PRONOUN_I.match(w) else w for w in unit.text.split())
+        if text[-1].isalnum():
+            text += _mark(unit, draw)
+        units.append(replace(unit, text=text[0].upper() + text[1:] if capital else text))
+        capital = text[-1] in ".?!"
+    written = [word for unit in units for word in unit.text.split()]
+    words = turn.words and [replace(word, text=text) for word, text in zip(turn.words, written)]
+    return replace(turn, text=" ".join(written), words=words, units=units)
+
+
+def _mark(unit: Unit, draw: Random) -> str:
+    if {"abandoned", "hold"} & set(unit.acts):
+        return draw.choices(["", ",", "...", "."], [2, 4, 2, 2])[0]
+    asks = any("question" in act for act in unit.acts) and _ASKS.match(unit.text.lower())
+    return "?" if asks else "."
+
+
+def with_lead_ins_joined(dialog: Dialog) -> Dialog:
+    """A filler that runs straight into the next unit, as in "so I think", belongs to that unit."""
+    return replace(dialog, turns=[_joined(turn) for turn in dialog.turns])
+
+
+def _joined(turn: Turn) -> Turn:
+    units: list[Unit] = []
+    first = 0
+    for unit in turn.units:
+        if units and turn.words and _leads_in(units[-1], turn.words[first - 1], turn.words[first]):
+            units[-1] = replace(unit, text=f"{units[-1].text} {unit.text}")
+        else:
+            units.append(unit)
+        first += len(unit.text.split())
+    return replace(turn, units=units)
+
+
+def _leads_in(filler: Unit, last: Word, following: Word) -> bool:
+    if filler.acts[:1] != ["hold"] or len(filler.text.split()) > 3 or filler.text[-1] in ".?!":
+        return False
+    return (
+        last.end is None or following.start is None or following.start - last.end < _LEAD_IN_PAUSE
+    )
