@@ -48,8 +48,9 @@ class Model:
             replace(manifest.settings, **{k: v for k, v in chosen.items() if v is not None}),
             parts["segmenter"],
             parts.get("classifier"),
-            parts.get("sequence_model") if manifest.rescore else None,
+            parts.get("sequence_model"),
             parts.get("normaliser"),
+            manifest.rescore,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -108,7 +109,14 @@ class Model:
         if not view.spans:
             raise InputError("only a tagged turn can be explained; tag it first.")
         view.context = context[max(0, len(context) - classifier.context_turns) :]
-        return classifier.explain(view)
+        explanations = classifier.explain(view)
+        if self.pipeline.rescore and turn.known_act is None:
+            own_choices = classifier.classify([view])[0].acts.argmax(1).tolist()
+            for explanation, unit, choice in zip(explanations, turn.units, own_choices):
+                if unit.act not in (None, self.labels[choice]):
+                    explanation.lines.append(f"The acts around it then tipped it to {unit.act}.")
+                    explanation.details["rescored_to"] = unit.act
+        return explanations
 
     def describe(self) -> dict[str, list[str]]:
         """What each part says of itself."""

@@ -11,7 +11,7 @@ from itertools import zip_longest
 from msgspec.structs import replace
 
 from da_component import results
-from da_component.decoding import cut_at
+from da_component.decoding import Block, choose_rivals, cut_at, find_rivals, rival_views
 from da_component.dialog import Turn, Unit
 from da_component.errors import InputError, suggest
 from da_component.manifest import TaggingDefaults
@@ -29,6 +29,9 @@ class Step:
     index: int | None = None
     boundaries: Floats | None = None
     scores: UnitScores | None = None
+    blocks: list[Block] | None = None
+    """In joint decoding, the rival ways to cut the turn."""
+    rival_scores: Sequence[UnitScores] = ()
 
 
 @dataclass(slots=True)
@@ -47,8 +50,9 @@ class Pipeline:
     segmenter: Segmenter
     classifier: Classifier | None = None
     sequence_model: SequenceModel | None = None
-    """Present only if it rescores."""
     normaliser: Normaliser | None = None
+    rescore: bool = False
+    """Whether the sequence model has the last word on the acts."""
 
     def prepare(self, turn: Turn, audio: Audio | None = None, keep_units: bool = False) -> Step:
         """Check a turn and find its words. All bad input is refused here, before any work."""
@@ -75,6 +79,8 @@ class Pipeline:
         early_classifier = early_segmenter and not (
             self.classifier and self.classifier.context_turns
         )
+        joint = self.settings.decoding == "joint"
+        sequence_model = self.sequence_model if self.rescore or joint else None
         if early_segmenter:
             steps = [step for thread in threads for step in thread.steps if step.view.words]
             self._segment(steps)
@@ -88,9 +94,9 @@ class Pipeline:
             if self.classifier and not early_classifier:
                 _show_context(wave, self.classifier.context_turns)
                 self._classify(steps)
-            if self.sequence_model:
-                _show_context(wave, self.sequence_model.context_turns)
-                self._rescore(self.sequence_model, steps)
+            if sequence_model:
+                _show_context(wave, sequence_model.context_turns)
+                self._weigh_sequence(sequence_model, steps)
             for thread, step in wave:
                 thread.turns.append(self._finish(step))
 
@@ -98,21 +104,34 @@ class Pipeline:
         # Turns with given units or acts come here too: a segmenter may keep notes on the speaker.
         if not steps:
             return
+        threshold = self.settings.threshold
+        joint = self.sequence_model and self.settings.decoding == "joint"
         for step, boundaries in zip(steps, self.segmenter.segment([step.view for step in steps])):
             step.boundaries = boundaries
             if not step.view.spans:
-                step.view.spans = cut_at(boundaries, self.settings.threshold)
+                step.view.spans = cut_at(boundaries, threshold)
+                if joint:
+                    step.blocks = find_rivals(step.view.spans, boundaries, threshold)
 
     def _classify(self, steps: list[Step]) -> None:
         steps = [step for step in steps if step.source.known_act is None]
-        if self.classifier and steps:
-            for step, scores in zip(steps, self.classifier.classify([s.view for s in steps])):
-                step.scores = scores
-
-    def _rescore(self, sequence_model: SequenceModel, steps: list[Step]) -> None:
+        if not (self.classifier and steps):
+            return
+        rivals = [(step, rival_views(step.view, step.blocks)) for step in steps if step.blocks]
+        views = [step.view for step in steps] + [view for _, views in rivals for view in views]
+        scores = iter(self.classifier.classify(views))
         for step in steps:
-            if step.scores:
-                step.scores.acts, _ = sequence_model.rescore(step.view, step.scores.acts)
+            step.scores = next(scores)
+        for step, views in rivals:
+            step.rival_scores = [next(scores) for _ in views]
+
+    def _weigh_sequence(self, model: SequenceModel, steps: list[Step]) -> None:
+        for step in steps:
+            if step.scores and step.blocks:
+                scores = [step.scores, *step.rival_scores]
+                step.view.spans, step.scores = choose_rivals(step.view, step.blocks, scores, model)
+            if step.scores and self.rescore:
+                step.scores.acts, _ = model.rescore(step.view, step.scores.acts)
 
     def _finish(self, step: Step) -> Turn:
         source, view = step.source, step.view

@@ -76,7 +76,8 @@ class SequenceModel(Part, Protocol):
     def rescore(self, turn: TurnView, scores: Floats) -> tuple[Floats, float]:
         """Weigh a classifier's scores for the turn's spans by the acts around them.
 
-        Also return the log score of the turn's acts, by which rival segmentations compete.
+        Also return how well the acts fit together, by which rival segmentations compete: a log
+        ratio that is near 0 for acts that tell nothing, however many units there are.
         """
 
     def predict_next(self, context: Sequence[Turn], speaker: str | None) -> Floats:

@@ -1,18 +1,25 @@
 """Choose a trained model's tagging settings on development data, and record its scores there."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from msgspec.structs import asdict, replace
 
 from da_component.dialog import Dialog
-from da_component.evaluation import as_test, count_acts, evaluate
+from da_component.evaluation import as_test, count_acts, count_segments, evaluate
 from da_component.manifest import Manifest
 from da_component.model import Model
 from da_component.reference import place_units
 from da_component.settings import Settings
 from da_component.training_job import Progress
 from da_component.view import Floats
+
+_Share = Callable[[Model, Sequence[Dialog]], float]
+
+_MOST_TRIAL_TURNS = 4000
+# The share of units that each must put right to be worth its time.
+_RESCORING_GAIN = 0.002
+_JOINT_GAIN = 0.01
 
 
 def tune(
@@ -30,8 +37,17 @@ def tune(
     manifest = replace(manifest, settings=replace(manifest.settings, **chosen))
     progress("Tuning", 1, 3)
     if manifest.plugins.sequence_model:
-        variants = (manifest, replace(manifest, rescore=True))
-        manifest = max(variants, key=lambda variant: _acts_right(Model(variant, contents), dev))
+        trial = dev[:: sum(len(dialog.turns) for dialog in dev) // _MOST_TRIAL_TURNS + 1]
+
+        def winner(plain: Manifest, rival: Manifest, share: _Share, margin: float) -> Manifest:
+            gain = share(Model(rival, contents), trial) - share(Model(plain, contents), trial)
+            return rival if gain >= margin else plain
+
+        rescoring = replace(manifest, rescore=True)
+        manifest = winner(manifest, rescoring, _acts_right, _RESCORING_GAIN)
+        if "decoding" not in chosen:
+            joint = replace(manifest, settings=replace(manifest.settings, decoding="joint"))
+            manifest = winner(manifest, joint, _units_right, _JOINT_GAIN)
     progress("Tuning", 2, 3)
     scores = evaluate(dev, Model(manifest, contents)).measures()
     progress("Tuning", 3, 3)
@@ -62,5 +78,12 @@ def best_threshold(model: Model, dev: Sequence[Dialog]) -> float:
     return max(sorted((step / 100 for step in range(1, 100)), key=lambda t: abs(t - 0.5)), key=f1)
 
 
-def _acts_right(model: Model, dev: Sequence[Dialog]) -> int:
-    return sum(counts.right for counts in count_acts(model, dev))
+def _acts_right(model: Model, dev: Sequence[Dialog]) -> float:
+    counts = list(count_acts(model, dev))
+    return sum(c.right for c in counts) / max(1, sum(c.units for c in counts))
+
+
+def _units_right(model: Model, dev: Sequence[Dialog]) -> float:
+    """At both ends, and in their act."""
+    counts = list(count_segments(model, dev))
+    return sum(c.matched_with_act for c in counts) / max(1, sum(c.units for c in counts))

@@ -39,7 +39,7 @@ class ClassPolygrams:
     def fit(
         cls, train: Units, allowed: Allowed, dev: Units, dev_allowed: Allowed, symbols: int
     ) -> "ClassPolygrams":
-        """A unit that may be of several classes goes to the one whose sure units it is most like."""
+        """A unit with several allowed classes goes to the one whose sure units it is most like."""
 
         def fit_to(classes: Ints, dev_classes: Ints) -> tuple[Polygram, Floats]:
             count = allowed.shape[1]

@@ -22,7 +22,7 @@ from da_component.plugin import Classifier, Floats, PartFiles, TrainingJob, Turn
 _OTHER_SPEAKER, _SAME_SPEAKER, _NO_ACT, _START, _INSIDE = range(5)
 _MARKERS = 5
 _FLOOR = 1e-6
-_MOST_TUNING_TURNS = 3000
+_MOST_TUNING_TURNS, _STRETCH_TURNS = 4000, 50
 _REMEMBERED_HISTORIES = 4096
 
 
@@ -60,7 +60,7 @@ class _Stream:
         return tuple(backwards[self.size - 1 :: -1])
 
     def inside(self, act: int, first: bool) -> tuple[int, ...]:
-        """What follows an act of the turn depends on that act, and on whether it opened the turn."""
+        """The history after an act of the turn: that act, and whether it opened the turn."""
         return (self.count + (_START if first else _INSIDE),) * (self.size - 1) + (act,)
 
     def events(self, turns: Sequence[TurnView]) -> Events:
@@ -138,8 +138,12 @@ class ActPolygram:
             self._following([self._stream.inside(a, first) for a in acts])
             for first in (True, False)
         ]
-        self._moves = [(table[:, :-1] / self._prior) ** weight for table in tables]
-        self._endings = [table[:, -1] ** weight for table in tables]
+        self._moves, self._endings = [], []
+        for table in tables:
+            # The segmenter has counted how likely a turn is to go on, so that is divided out too.
+            ending = self._prior @ table[:, -1]
+            self._moves.append((table[:, :-1] / self._prior / (1 - ending)) ** weight)
+            self._endings.append((table[:, -1] / ending) ** weight)
         self._opening = lru_cache(_REMEMBERED_HISTORIES)(
             lambda history: (self._following([history])[0, :-1] / self._prior) ** weight
         )
@@ -172,7 +176,8 @@ class ActPolygram:
 
 def _as_tagged(dev: list[TurnView], classifier: Classifier) -> Iterator[tuple[TurnView, Floats]]:
     """The classifier's scores, each with a context that holds its guesses, as in real use."""
-    dev, seen = dev[:_MOST_TUNING_TURNS], classifier.context_turns
+    every, seen = len(dev) // _MOST_TUNING_TURNS + 1, classifier.context_turns
+    dev = [view for place, view in enumerate(dev) if place // _STRETCH_TURNS % every == 0]
     shown = [replace(v, context=v.context[-seen:] if seen else (), shared={}) for v in dev]
     guessed: dict[int, Turn] = {}
     for view, result in zip(dev, classifier.classify(shown)):
