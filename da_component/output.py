@@ -23,7 +23,7 @@ def load_writer(name: str) -> Writer:
 
 def writer_name(path: Path) -> str:
     """The writer that the ending of a file's name chooses."""
-    known = []
+    known: list[str] = []
     for name in installed().names("writer"):
         suffixes = load_writer(name).suffixes
         if path.name.lower().endswith(tuple(map(str.lower, suffixes))):

@@ -14,11 +14,11 @@ _ALIGNED = ("acc", "corr", "sub", "del", "ins")
 _MEASURES = [
     ("accuracy", "Act accuracy", "majority_baseline", "the commonest act"),
     ("macro_f1", "Act macro F1", "majority_macro_f1", "the commonest act"),
-    ("calibration_error", "Calibration error", None, ""),
+    ("calibration_error", "Calibration error", "", ""),
     ("boundary_accuracy", "Boundary accuracy", "never_split_baseline", "never splitting"),
     ("boundary_f1", "Boundary F1", "never_split_f1", "never splitting"),
     ("dser", "DSER (wrong cut)", "never_split_dser", "never splitting"),
-    ("der", "DER (wrong cut or act)", None, ""),
+    ("der", "DER (wrong cut or act)", "", ""),
     ("unit_count_accuracy", "Units per turn right", "one_unit_baseline", "always one"),
 ]
 
@@ -64,11 +64,7 @@ def measures_table(report: Report) -> ScoreTable:
             name,
             percent(report[key]),
             " to ".join(map(percent, intervals.get(key, ()))),
-            *(
-                [percent(known[baseline]), meaning]
-                if known.get(baseline or "") is not None
-                else ["", ""]
-            ),
+            *(("", "") if known.get(baseline) is None else (percent(known[baseline]), meaning)),
         ]
         for key, name, baseline, meaning in _MEASURES
         if report.get(key) is not None

@@ -20,3 +20,24 @@ def data():
     if not (folder := os.environ.get("DA_COMPONENT_DATA")):
         pytest.skip("DA_COMPONENT_DATA is not set")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def toy_model_folder(tmp_path_factory):
+    """`lm` and `polygram`, trained on the toy corpus."""
+    from da_component import train
+    from tests.toy import toy_dialogs
+
+    folder = tmp_path_factory.mktemp("models") / "toy"
+    train(toy_dialogs(), output=folder)
+    return folder
+
+
+@pytest.fixture
+def cli(toy_model_folder, tmp_path, monkeypatch):
+    """The command line, in an empty folder in which `toy` is a model."""
+    from tests.command_line import run
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "toy").symlink_to(toy_model_folder)
+    return run

@@ -1,8 +1,10 @@
 """The command line. Each command has a module, which is imported only when it is called."""
 
+import errno
 import signal
 import sys
 import threading
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -12,6 +14,11 @@ from da_component.cli.console import report_error
 from da_component.errors import DialogActError
 
 _COMMANDS = ["tag", "train", "evaluate", "convert", "plugins", "info"]
+_REMEDIES: dict[int | None, str] = {
+    errno.ENOSPC: "free some space, or write somewhere else",
+    errno.EACCES: "check the permissions, or name another place",
+    errno.EEXIST: "a folder is needed there, so name another place",
+}
 
 
 class _Commands(click.Group):
@@ -41,8 +48,20 @@ class _Commands(click.Group):
             report_error(error)
             ctx.exit(1)
         except OSError as error:
-            report_error(f"{error.filename or 'standard output'}: {error.strerror or error}.")
+            report_error(_sentence(error))
             ctx.exit(1)
+
+
+def _sentence(error: OSError) -> str:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        error.filename = "standard output"
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try again as it ends, and print a traceback.
+    place = f"{error.filename}: " if error.filename else ""
+    remedy = _REMEDIES.get(error.errno, "mend that and run it again")
+    return f"{place}{error.strerror or error}; {remedy}."
 
 
 def _terminate(number: int, _frame: Any) -> None:

@@ -95,6 +95,9 @@ class Destination:
 
     @contextmanager
     def _standard_output(self) -> Iterator[Any]:
+        if isinstance(sys.stdout.buffer, io.RawIOBase):
+            # Under PYTHONUNBUFFERED a write may stop short, and nobody would notice.
+            sys.stdout = open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)  # noqa: SIM115
         stream = sys.stdout.buffer
         raw = stream.isatty() and not getattr(self.writer, "for_terminals", False)
         yield _Harmless(stream) if raw else stream

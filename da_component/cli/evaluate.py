@@ -30,7 +30,7 @@ _PAGE_SUFFIXES = (".html", ".htm")
 
 
 def _thresholds(context: click.Context, option: click.Parameter, text: str | None) -> list[float]:
-    return [PROBABILITY.convert(each, option, context) for each in text.split(",")] if text else []
+    return [PROBABILITY(each, option, context) for each in text.split(",")] if text else []
 
 
 @click.command()

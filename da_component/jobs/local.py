@@ -1,7 +1,9 @@
 """Run tasks on this machine's cores, and give their results in order."""
 
 import os
+import pickle
 import signal
+import tempfile
 import threading
 import time
 from collections import deque
@@ -9,6 +11,7 @@ from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import contextmanager
 from itertools import chain, islice
+from pathlib import Path
 
 from da_component.errors import DialogActError
 from da_component.jobs.plan import Task
@@ -17,7 +20,7 @@ from da_component.jobs.work import Result, Work
 # With fewer tasks, starting the workers takes longer than they save.
 _FEWEST_TASKS = 4
 _TASKS_AHEAD = 3
-ONE_THREAD = {
+_ONE_THREAD = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
@@ -48,26 +51,30 @@ def run_locally(
 def _run_in_pool(work: Work, tasks: Iterator[Task], workers: int) -> Iterator[Result]:
     from loky import ProcessPoolExecutor
 
-    pool = ProcessPoolExecutor(
-        workers, initializer=_start_worker, initargs=(work, os.getpid()), env=ONE_THREAD
-    )
-    pending: deque[Future[list[Result]]] = deque()
-    try:
-        # Workers inherit the ignoring of Ctrl-C, which the terminal sends to them all.
-        with _interrupts_ignored():
-            pending.append(pool.submit(_do, next(tasks)))
-        for task in tasks:
-            pending.append(pool.submit(_do, task))
-            if len(pending) >= workers * _TASKS_AHEAD:
+    # A model passed as an argument would have the workers start one after another.
+    with tempfile.TemporaryDirectory(prefix="da-component-") as folder:
+        saved = Path(folder, "work")
+        saved.write_bytes(pickle.dumps(work))
+        pool = ProcessPoolExecutor(
+            workers, initializer=_start_worker, initargs=(saved, os.getpid()), env=_ONE_THREAD
+        )
+        pending: deque[Future[list[Result]]] = deque()
+        try:
+            # The terminal sends Ctrl-C to the workers too, so they start out ignoring it.
+            with _interrupts_ignored():
+                pending.append(pool.submit(_do, next(tasks)))
+            for task in tasks:
+                pending.append(pool.submit(_do, task))
+                if len(pending) >= workers * _TASKS_AHEAD:
+                    yield from pending.popleft().result()
+            while pending:
                 yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
-    except BrokenExecutor:
-        raise DialogActError(
-            "a worker was killed, perhaps for want of memory; try again with fewer --jobs."
-        ) from None
-    finally:
-        pool.shutdown(kill_workers=bool(pending))
+        except BrokenExecutor:
+            raise DialogActError(
+                "a worker was killed, perhaps for want of memory; try again with fewer --jobs."
+            ) from None
+        finally:
+            pool.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -79,9 +86,9 @@ def _interrupts_ignored() -> Iterator[None]:
         signal.signal(signal.SIGINT, earlier)
 
 
-def _start_worker(work: Work, parent: int) -> None:
+def _start_worker(saved: Path, parent: int) -> None:
     global _work
-    _work = work
+    _work = pickle.loads(saved.read_bytes())
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 

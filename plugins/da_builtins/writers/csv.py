@@ -48,6 +48,7 @@ def _apart(names: list[str], header: list[str]) -> list[str]:
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list):
         return msgspec.json.encode(value).decode()
-    if isinstance(value, str) and _FORMULA.match(value):
-        return f"'{value}"
+    if isinstance(value, str):
+        # Spreadsheets stop reading at a NUL.
+        return "'" * bool(_FORMULA.match(value)) + value.replace("\0", "\ufffd")
     return value

@@ -1,0 +1,98 @@
+import json
+import os
+import signal
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from da_component import DialogActError, read_dialogs
+from da_component.inputs import list_inputs
+from da_component.jobs import local, plan
+from da_component.jobs.work import Work
+from da_component.output import load_writer
+from tests.command_line import write_jsonl
+from tests.toy import toy_dialogs
+
+pytestmark = pytest.mark.usefixtures("small_tasks")
+
+
+class Doomed(Work):
+    def __call__(self, task):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+
+class Telling(Work):
+    def __call__(self, task):
+        return [(task, os.getpid())]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+def test_workers_give_the_bytes_of_one_process(cli, format):
+    write_jsonl("in/big.jsonl", toy_dialogs(60))
+    for number in range(20):
+        Path(f"in/{number}.txt").write_text(f"Ann: Hello.\nBob: Is table {number} ready?\n")
+    alone = cli(f"tag -m toy in -f {format} -j 1").stdout
+    assert cli(f"tag -m toy in -f {format} -j 2").stdout == alone
+    assert alone.count("toy-59") >= 1
+
+
+def test_standard_input_is_shared_out_too(cli):
+    lines = write_jsonl("big.jsonl", toy_dialogs(60)).read_bytes()
+    alone = cli("tag -m toy big.jsonl -f jsonl -j 1").stdout
+    assert cli("tag -m toy - -f jsonl -j 2", lines).stdout == alone
+
+
+def test_the_pool_keeps_the_order_and_reads_only_a_little_ahead():
+    tasks = iter(range(1000))
+    results = local.run_locally(Telling(None, load_writer("jsonl")), tasks, jobs=2)
+    first = [next(results) for _ in range(20)]
+    results.close()
+    assert [task for task, _ in first] == list(range(20))
+    assert os.getpid() not in {worker for _, worker in first}
+    assert next(tasks) < 30
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs CPU affinity")
+def test_a_process_held_to_one_core_starts_no_workers():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(allowed)])
+    try:
+        results = list(local.run_locally(Telling(None, load_writer("jsonl")), iter(range(9))))
+    finally:
+        os.sched_setaffinity(0, allowed)
+    assert {worker for _, worker in results} == {os.getpid()}
+
+
+def test_a_killed_worker_is_an_error_and_no_hang():
+    with pytest.raises(DialogActError, match="fewer --jobs"):
+        list(local.run_locally(Doomed(None, load_writer("jsonl")), iter(range(9)), jobs=2))
+
+
+def test_a_bad_line_deep_in_a_file_keeps_its_number(cli):
+    path = write_jsonl("big.jsonl", toy_dialogs(60))
+    lines = path.read_text().splitlines()
+    path.write_text("\n".join([*lines[:40], "", "{broken", *lines[40:]]))
+    result = cli("tag -m toy big.jsonl -f jsonl -j 1", status=1)
+    assert "big.jsonl: line 42:" in result.stderr
+    assert [json.loads(line)["id"] for line in result.stdout.splitlines()] == [
+        f"toy-{number}" for number in range(60)
+    ]
+
+
+@given(
+    st.lists(st.sampled_from([b"\n", b"\r\n", b"\n\n", b"\n \n"]), min_size=5, max_size=30),
+    st.booleans(),
+)
+def test_the_pieces_of_a_file_hold_its_dialogs(tmp_path, line_ends, bare):
+    nameless = [replace(d, id=None, audio="a.wav") for d in toy_dialogs(len(line_ends))]
+    path = write_jsonl(tmp_path / "a.jsonl", nameless)
+    path.write_bytes(
+        b"".join(map(bytes.__add__, path.read_bytes().splitlines(), line_ends)).strip()
+    )
+    pieces = list(plan.cut_inputs(list_inputs(path), {}))
+    assert all(piece.lines for piece in pieces)
+    read = [dialog for piece in pieces for dialog in piece.read({"bare": bare})[0]]
+    assert read == list(read_dialogs(path, bare=bare))

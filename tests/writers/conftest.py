@@ -1,0 +1,27 @@
+import io
+
+import pytest
+
+from da_component import load_model
+from da_component.output import load_writer
+from da_component.plugin import WriteRequest
+
+
+@pytest.fixture(scope="session")
+def tagged(toy_model_folder):
+    model = load_model(toy_model_folder)
+    return lambda dialogs, **options: list(model.tag(dialogs, **options))
+
+
+@pytest.fixture
+def written(tmp_path):
+    """Write dialogs in a format, and give the file."""
+
+    def write(format, dialogs):
+        writer, stream = load_writer(format), io.BytesIO()
+        writer.write(WriteRequest(iter(dialogs), stream))
+        path = tmp_path / f"result{writer.suffixes[0]}"
+        path.write_bytes(stream.getvalue())
+        return path
+
+    return write

@@ -1,0 +1,78 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from da_component import Dialog, Turn, Unit, load_model, read_dialogs
+from tests.command_line import write_jsonl
+from tests.toy import toy_dialogs
+
+cells = st.text("=+-@'\",; é1a\n", min_size=1).map(str.strip).filter(bool)
+
+
+def rows(path):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_columns_are_ours_then_dimensions_then_the_users(written):
+    unit = Unit("Hi.", act=["greeting", "other"], dimensions={"level": "social"})
+    first = Turn("Hi. More.", "Zoë", start=1.5, end=3, units=[unit])
+    later = Turn("", extra={"Act": "own", "tags": [1, 2]})
+    path = written(
+        "csv", [Dialog(id="a", turns=[first]), Dialog(turns=[later], extra={"team": "x"})]
+    )
+    assert path.read_bytes().decode().split("\r\n") == [
+        "\ufeffdialog,turn,unit,speaker,start,end,text,act,confidence,dimension:level,"
+        "team,input:Act,tags",
+        "a,1,1,Zoë,1.5,,Hi.,greeting|other,,social,,,",
+        "a,1,2,Zoë,,3,More.,,,,,,",
+        '2,1,1,,,,,,,,x,own,"[1,2]"',
+        "",
+    ]
+
+
+@given(cells, cells, cells, cells)
+def test_no_cell_is_a_formula_and_every_cell_reads_back(written, id, speaker, text, own):
+    turn = Turn(text, speaker, units=[Unit(text, act="+")], extra={"=own": own})
+    path = written("csv", [Dialog(id=id, turns=[turn])])
+    [row] = rows(path)
+    assert not any(cell.startswith(tuple("=+-@")) for cell in [*row, *row.values()])
+    [dialog] = read_dialogs(path)
+    assert (dialog.id, dialog.turns) == (id, [turn])
+
+
+def test_a_column_of_the_inputs_units_follows_their_words(written, tagged):
+    units = [Unit("Thanks. Bye.", extra={"row": 1}), Unit("Hello.", extra={"row": 2})]
+    path = written("csv", tagged([Dialog(turns=[Turn("Thanks. Bye. Hello.", units=units)])]))
+    assert [(row["text"], row["row"]) for row in rows(path)] == [
+        ("Thanks.", "1"),
+        ("Bye.", "1"),
+        ("Hello.", "2"),
+    ]
+
+
+def test_a_user_corrects_the_acts_and_trains_on_them(cli):
+    write_jsonl("calls.jsonl", toy_dialogs(30))
+    cli("tag -m toy calls.jsonl -o acts.csv")
+    Path("acts.csv").write_bytes(Path("acts.csv").read_bytes().replace(b",goodbye,", b",farewell,"))
+    cli("train acts.csv -o mine")
+    [dialog] = load_model("mine").tag([Dialog(turns=[Turn("Thanks. See you later.")])])
+    assert [unit.act for unit in dialog.turns[0].units] == ["thanks", "farewell"]
+
+
+def test_parquet_has_the_rows_of_csv_under_one_schema(written, tagged):
+    parquet = pytest.importorskip("pyarrow.parquet")
+    dialogs = tagged(toy_dialogs(3, timed=True))
+    table = parquet.read_table(written("parquet", dialogs))
+    for ours, theirs in zip(table.to_pylist(), rows(written("csv", dialogs)), strict=True):
+        ours |= {f"dimension:{name}": tag for name, tag in ours["dimensions"]}
+        assert {key: str(ours[key]) for key in theirs} == theirs
+    odd = Turn("Hi.", units=[Unit("Hi.", dimensions={"level": "social"})], extra={"n": 1})
+    other = parquet.read_table(written("parquet", [Dialog(id=7, turns=[odd])]))
+    assert other.schema == table.schema
+    [row] = other.to_pylist()
+    assert (row["dimensions"], json.loads(row["extra"])) == ([("level", "social")], {"n": 1})
