@@ -24,7 +24,7 @@ class Syllable(Record, frozen=True):
     glide: float | None = None
 
 
-class Word(Record, frozen=True):
+class Word(Record, frozen=True, gc=False):
     """A word with its times in seconds, on the clock of the audio."""
 
     text: str

@@ -25,7 +25,7 @@ _NOT_TRANSCRIPTS = frozenset(_RECORDINGS) | {
         "aac amr au m4a ogg opus pcm raw sph wma avi m4v mkv mov mp4 mpeg mpg webm wmv",
         "bmp gif heic ico jpeg jpg png svg tif tiff webp htm html css js parquet",
         "pitch pitchtier intensity intensitytier formant pointprocess praat pfs pfsx rttm",
-        "bak db ini lnk log lock part tmp py pyc sh ipynb toml yaml yml",
+        "bak conf db ini lnk lock m3u part tmp py pyc sh ipynb toml yaml yml",
     )
     for suffix in suffixes.split()
 }

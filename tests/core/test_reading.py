@@ -111,6 +111,11 @@ def test_a_dialog_that_is_spread_over_lines_or_in_an_array(folder):
     assert ids(root) == ["a.json", "b.json", "b.json#2"]
 
 
+def test_json_of_another_kind_is_not_taken_for_text(folder):
+    with pytest.raises(InputError, match="no format that is known"):
+        ids(folder({"a.txt": '{"name": "settings", "text": {}}'}))
+
+
 def test_a_format_can_be_forced(folder):
     path = folder({"a.csv": "A: hi, you"}) / "a.csv"
     assert next(read_dialogs(path, format="transcript")).turns == [Turn("hi, you", "A")]

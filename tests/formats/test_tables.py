@@ -50,6 +50,11 @@ def test_rows_with_acts_are_the_units_of_turns(read):
     assert second.extra == {"by": "x"}
 
 
+def test_an_act_typed_in_another_case_is_the_same_act(read):
+    turns = read("a.csv", "text,act\na,Accept\nb,accept\nc,accept\n  \nd,S\ne,s\n")[0].turns
+    assert [turn.units[0].act for turn in turns] == ["accept"] * 3 + ["S", "s"]
+
+
 def test_doubt_names_the_candidates_and_the_option(said):
     table = "message,transcript\nhi,ho\n"
     with pytest.raises(InputError, match=r"'message' or 'transcript'.*--column text="):

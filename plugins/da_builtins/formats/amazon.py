@@ -9,6 +9,7 @@ from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
 from da_component.plugin import Dialog, Word, parse_json
 
 _OPENING_MARKS = ("¿", "¡")
+_LONGEST_WORD = 200
 
 
 class _Alternative(Shape):
@@ -100,7 +101,7 @@ def _words(items: list[_Item]) -> tuple[list[Word], list[str | None]]:
         if not item.alternatives:
             continue
         text = item.alternatives[0].content
-        if item.type != "punctuation":
+        if item.type != "punctuation" or (words and len(words[-1].text) > _LONGEST_WORD):
             words.append(Word(waiting + text, item.start_time, item.end_time))
             speakers.append(item.speaker_label)
             waiting = ""

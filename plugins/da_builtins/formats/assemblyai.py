@@ -30,7 +30,7 @@ class _Transcript(Shape):
 
 class AssemblyAI(JsonFormat):
     def fits(self, members: Mapping[str, Any]) -> bool:
-        return members.keys() >= {"status", "text"} or members.keys() >= {"status", "audio_url"}
+        return len(members.keys() & {"status", "text", "audio_url"}) > 1
 
     def dialogs(self, record: bytes) -> list[Dialog]:
         transcript = parse_json(record, _Transcript)

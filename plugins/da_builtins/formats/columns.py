@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from da_component.plugin import InputError, SettingsError, suggest
+from da_component.plugin import InputError, SettingsError, limits, suggest
 
 Row = Sequence[str]
 
@@ -43,7 +43,7 @@ _ANY_NAME = {name for strong, weak in _KNOWN.values() for name in strong + weak}
 _TIME_UNIT = re.compile(r"(?<=.)(?:in)?(ms|millis|milliseconds|s|secs?|seconds|hhmmss(?:ms)?)$")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _NOT_TEXT = re.compile(r"[\d\s.,:-]*")
-_ELAPSED = re.compile(r"\d{1,9}(?::\d\d?){0,2}(?:[.,]\d+)*(?: ?s)?|[.,]\d+")
+_ELAPSED = re.compile(r"\d{1,9}(?::\d\d?){0,2}(?:[.,]\d+)*(?:[eE][-+]?\d+| ?s)?|[.,]\d+")
 _FROM_ZERO = re.compile(r"0?0:\d")
 
 
@@ -82,6 +82,13 @@ def find_header(rows: Sequence[Row], wanted: Mapping[str, str]) -> int:
         if score > best_score and (score[1] > best_score[1] or known > max(1, best_score[0])):
             best, best_score = place, score
     return best
+
+
+def rows_below(rows: Sequence[list[str]], header: Row, first: int) -> dict[int, list[str]]:
+    """By their numbers, from `first`, the rows that are neither empty nor the header again."""
+    if len(rows) * len(header) > limits.TABLE_CELLS:
+        raise InputError(f"the table has over {limits.TABLE_CELLS:,} cells, the limit; split it.")
+    return {n: row for n, row in enumerate(rows, first) if "".join(row).strip() and row != header}
 
 
 def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) -> dict[str, int]:

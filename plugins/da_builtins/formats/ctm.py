@@ -22,7 +22,8 @@ class Ctm:
         return bool(_LINE.match(next(lines, "")[:400]))
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        for recording, channels in _recordings(source.text).items():
+        recordings = _recordings(source.text)
+        for recording, channels in recordings.items():
             several = len(channels) > 1
             runs = (
                 run
@@ -33,7 +34,7 @@ class Ctm:
                     number if several else None,
                 )
             )
-            yield from dialogs_of(runs, recording)
+            yield from dialogs_of(runs, recording if len(recordings) > 1 else None)
 
 
 def _recordings(text: str) -> dict[str, dict[str, _Stream]]:

@@ -17,7 +17,7 @@ class _Word(Shape):
 
 
 class _Alternative(Shape):
-    transcript: str = ""
+    transcript: str | None = None
     words: list[_Word] = []
 
 
@@ -63,5 +63,5 @@ def _runs(best: _Alternative, channel: int | None) -> list[Run]:
         for speaker in {*found, None}
     }
     if not words:
-        return [Run(timed_words(best.transcript, None, None), names[None], channel)]
+        return [Run(timed_words(best.transcript or "", None, None), names[None], channel)]
     return runs_of(words, map(names.get, speakers), channel)

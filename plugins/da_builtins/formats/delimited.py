@@ -5,7 +5,13 @@ import io
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from da_builtins.formats.columns import HEADER_WITHIN, find_header, is_text_name, likeness
+from da_builtins.formats.columns import (
+    HEADER_WITHIN,
+    find_header,
+    is_text_name,
+    likeness,
+    rows_below,
+)
 from da_builtins.formats.rows import Table
 from da_component.plugin import Dialog, InputError, Source, limits
 
@@ -19,7 +25,9 @@ class Delimited:
     def recognises(self, source: Source) -> bool:
         if source.suffix in (".csv", ".tsv", ".tab", ".psv"):
             return True
-        known, cells, _, _ = _layout(source.head, source.options.columns)
+        if source.is_json:
+            return False
+        known, cells, _, _ = _layout(source.head.replace("\r", "\n"), source.options.columns)
         return known > 1 and known >= cells / 3 and "\0" not in source.head
 
     def read(self, source: Source) -> Iterator[Dialog]:
@@ -30,21 +38,22 @@ class Delimited:
         header, *rows = _rows(text[len(above) :], separator, line) or [[]]
         if not any(header):
             return
-        numbered = [(n, row) for n, row in enumerate(rows, line + 2) if any(row) and row != header]
-        rows = [row for _, row in numbered]
+        numbered = rows_below(rows, header, line + 2)
         # Whisper's table has a caption on each row, and its times are milliseconds.
-        captions = text.startswith(_WHISPER_HEADER) and all(row[0].isdigit() for row in rows)
+        captions = text.startswith(_WHISPER_HEADER) and all(
+            row[0].isdigit() for row in numbered.values()
+        )
         if captions:
             header = ["start_ms", "end_ms", "text"]
-        for number, row in numbered:
+        for number, row in numbered.items():
             if len(row) != len(header):
                 _fit(row, header, separator, number, wanted)
-        yield from Table(header, rows, [n for n, _ in numbered], wanted).dialogs(captions)
+        yield from Table(header, numbered, wanted).dialogs(captions)
 
 
 def _layout(text: str, wanted: Mapping[str, str]) -> tuple[int, int, str, int]:
     """The separator that makes the best header: its known cells, all its cells, and its line."""
-    lines = [line[:4000] for line in text[: 2**14].replace("\0", "").splitlines()[:HEADER_WITHIN]]
+    lines = [line[:4000] for line in text[: 2**14].replace("\0", "").split("\n")[:HEADER_WITHIN]]
     found = []
     for separator in [mark for mark in _SEPARATORS if any(mark in line for line in lines)] or ",":
         rows = [[] if line.startswith("sep=") else line.split(separator) for line in lines] or [[]]

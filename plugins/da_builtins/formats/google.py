@@ -135,9 +135,9 @@ def _timed(word: _Word) -> Word:
 
 
 def _seconds(time: _Duration | str | float) -> float:
-    if isinstance(time, _Duration):
+    if type(time) is _Duration:
         return (time.seconds * 1e9 + time.nanos) / 1e9
     try:
-        return float(time.removesuffix("s") if isinstance(time, str) else time)
+        return float(time.rstrip("s") if type(time) is str else time)  # type: ignore[arg-type]
     except ValueError:
         raise InputError(f"{time!r:.40} is not a time such as '1.5s'; mend it.") from None

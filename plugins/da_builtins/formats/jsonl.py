@@ -5,11 +5,13 @@ from da_component.plugin import Dialog, Source, decode_dialog
 
 
 class DialogLines(JsonFormat):
-    # It takes any JSON that no other format wants, so that the user hears what is wrong with it.
+    # It also takes JSON that is broken, so that the user hears where.
     loose = True
 
     def recognises(self, source: Source) -> bool:
-        return source.suffix in (".json", ".jsonl", ".ndjson") or source.is_json
+        if source.suffix in (".jsonl", ".ndjson") or "turns" in source.json_keys:
+            return True
+        return (source.is_json or source.suffix == ".json") and not source.json_keys
 
     def dialogs(self, record: bytes) -> list[Dialog]:
         return [decode_dialog(record)]

@@ -1,9 +1,11 @@
 """From the rows of a table, each a turn or a unit, to dialogs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
+from unicodedata import normalize
 
 from da_builtins.formats.columns import Row, assign_roles, in_milliseconds, is_ours
 from da_builtins.formats.notation import seconds
@@ -20,25 +22,24 @@ _SAMPLE_ROWS = 20
 class Table:
     """Holds the cells column by column, which is the quick way to convert them."""
 
-    def __init__(
-        self, header: Row, rows: Sequence[Row], numbers: Sequence[int], wanted: Mapping[str, str]
-    ) -> None:
-        """The rows are as wide as the header, and `numbers` are what the user knows them by."""
+    def __init__(self, header: Row, numbered: Mapping[int, Row], wanted: Mapping[str, str]) -> None:
+        """The rows are as wide as the header, and come with the numbers that the user sees."""
+        rows = list(numbered.values())
         self._ours = is_ours(header)
         self._header = [name.strip() for name in _unguarded(header)]
-        self._numbers = numbers
+        self._numbers = list(numbered)
         self._roles = assign_roles(self._header, rows[:_SAMPLE_ROWS], wanted)
         self._columns: list[Sequence[str]] = list(zip(*rows)) or [()] * len(header)
         if self._ours:
             self._columns = [_unguarded(column) for column in self._columns]
         self._text = self._cells("text")
-        self._speaker = [name or None for name in self._cells("speaker")]
+        self._speaker = [name or None for name in _spelt_alike(self._cells("speaker"))]
         self._role = [name or None for name in self._cells("role")]
         self._channel = [
             int(c) if c.isdecimal() and len(c) < 9 else None for c in self._cells("channel")
         ]
         self._start, self._end = self._times("start"), self._times("end")
-        self._act = self._cells("act")
+        self._act = _spelt_alike(self._cells("act"))
         self._turn = _filled_down(self._cells("turn"))
         self._dimensions: dict[str, Sequence[str]] = {}
         self._own: dict[str, Sequence[str]] = {}
@@ -182,6 +183,16 @@ class Table:
 def _unguarded(cells: Sequence[str]) -> list[str]:
     """Take off the apostrophe that kept a spreadsheet from reading the cell as a formula."""
     return [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in cells]
+
+
+def _spelt_alike(names: list[str]) -> list[str]:
+    """A typed `Statement` is the others' `statement`. In a short tag, though, case may matter."""
+    usual: dict[str, str] = {}
+    spelling = {
+        name: usual.setdefault(normalize("NFKC", name).casefold(), name) if len(name) > 3 else name
+        for name, _ in Counter(names).most_common()
+    }
+    return [spelling[name] for name in names]
 
 
 def _filled_down(cells: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ _STYLE = re.compile(
     r"|<rt>[^<>]*</rt>|<\d+:[\d:.]+>|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
+_ESCAPE = re.compile(r"&#?\w{1,32};")
 _NEW_VOICE = ("- ", "– ", "— ", ">> ")
 _UNNAMED = "\n"  # Begins the stand-in name of a voice that only a dash announces.
 
@@ -132,7 +133,9 @@ def _parts(cues: list[_Cue]) -> list[_Part]:
 def _plain(text: str) -> str:
     if "<" in text or "{" in text:
         text = _STYLE.sub("", text)
-    return (html.unescape(text) if "&" in text else text).strip()
+    return (
+        _ESCAPE.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
+    ).strip()
 
 
 def _runs(parts: list[_Part]) -> Iterator[Run]:

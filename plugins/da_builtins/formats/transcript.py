@@ -19,7 +19,7 @@ _STAMP = rf"(?P<open>[\[(] ?)?(?:{_MOMENT}|{_SPAN})(?(open) ?[\])])"
 _STAMP_FIRST = re.compile(rf"{_STAMP}(?:\s*[-–|:]\s|\s|$|(?<=[\])]))\s*")
 _STAMP_AFTER_NAME = re.compile(rf"(?P<name>[^:]{{1,80}}?)[\s,|-]{{1,8}}{_STAMP}(?:\s?:\s*|$)")
 _HAS_CLOCK = re.compile(r"\d:\d\d")
-_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".log", ".transcript")
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript")
 
 
 @dataclass(slots=True)
@@ -35,6 +35,8 @@ class Transcript:
 
     def recognises(self, source: Source) -> bool:
         if "\0" in source.head or source.head.startswith(("%PDF", "{\\rtf", "<?xml")):
+            return False
+        if source.is_json:
             return False
         if source.suffix in _TEXT_SUFFIXES:
             return True

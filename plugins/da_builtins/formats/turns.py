@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import repeat
+
+from msgspec import Struct
 
 from da_component.plugin import Dialog, Turn, Word
 
@@ -27,8 +28,7 @@ _MOST_BACKCHANNELS = 8
 _LONGEST_WORD = 20.0
 
 
-@dataclass(slots=True)
-class Run:
+class Run(Struct, gc=False):
     """Words that one speaker says in one go, such as a caption. It is never empty."""
 
     words: list[Word]

@@ -75,7 +75,7 @@ def _runs(segment: _Segment) -> list[Run]:
     # WhisperX gives no speaker to a word that it could not time, such as a number.
     speaker = label(segment.speaker)
     speakers = [speaker := speaker if w.speaker is None else str(w.speaker) for w in listed]
-    pieces = texts if segment.text is None else segment.text.split()
+    pieces = segment.text.split() if segment.text else texts
     if pieces == texts:
         return runs_of(words, speakers)
     if found := words and sources_of(pieces, words):

@@ -7,10 +7,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from da_builtins.formats.columns import HEADER_WITHIN, find_header, is_text_name
+from da_builtins.formats.columns import HEADER_WITHIN, find_header, is_text_name, rows_below
 from da_builtins.formats.rows import Table
 from da_component.plugin import Dialog, InputError, Source, limits, located
 
+_EMPTY_CELL = re.compile(rb"<(?:c|row) [^<>]*/>")  # It is only formatted, and takes no memory.
 _ROW = re.compile(rb"""r\s*=\s*["'][A-Za-z]*(\d{4,})""")
 _FAR_COLUMN = re.compile(rb"""r\s*=\s*["']([A-Za-z]{2,})\d""")
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^<>]{0,99}>\s*<(?:\w+:)?v>(\d{1,9})""")
@@ -30,10 +31,8 @@ class Xlsx:
         ]
         with_text = [s for s in sheets if any(is_text_name(cell, wanted) for cell in s[1][s[2]])]
         for name, rows, top in with_text or sheets[:1]:
-            header = rows[top]
-            places = [p for p in range(top + 1, len(rows)) if any(rows[p]) and rows[p] != header]
             with located(f"sheet '{name}'"):
-                table = Table(header, [rows[p] for p in places], [p + 1 for p in places], wanted)
+                table = Table(rows[top], rows_below(rows[top + 1 :], rows[top], top + 2), wanted)
             for dialog in table.dialogs():
                 yield replace(dialog, extra={"sheet": name}) if len(with_text) > 1 else dialog
 
@@ -63,6 +62,7 @@ def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
 
 
 def _shown(cell: Any) -> str:
+    """As Excel shows it: a whole number has no decimals."""
     return str(cell).removesuffix(".0")
 
 
@@ -81,7 +81,8 @@ def _check_size(data: bytes) -> None:
     for part in parts.values():
         if b"sheetData" not in part:
             continue
-        columns = max((int(name[:9], 36) for name in set(_FAR_COLUMN.findall(part))), default=36)
+        part = _EMPTY_CELL.sub(b"", part)
+        columns = max(map(_column_number, set(_FAR_COLUMN.findall(part))), default=26)
         rows = max((int(number[:12]) for number in set(_ROW.findall(part))), default=0)
         cells += columns * max(rows, part.count(b"<row"))
         if longest * len(part) > limits.UNPACKED_BYTES:
@@ -89,6 +90,10 @@ def _check_size(data: bytes) -> None:
             characters += sum(lengths[place] for place in places if place < len(lengths))
     _within(cells, limits.TABLE_CELLS)
     _within(characters, limits.UNPACKED_BYTES)
+
+
+def _column_number(name: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(name.upper()[:9][::-1]))
 
 
 def _within(size: int, limit: int) -> None:
