@@ -67,7 +67,7 @@ class ClassPolygrams:
         return cls(polygram, mix.reshape(-1, polygram.order), biases)
 
     def probabilities(self, units: Units) -> Floats:
-        weights = units.profiles() @ self.mix
+        weights = units.profiles().dot(self.mix)
         sums = self.polygram.weighted_sums(units.windows, weights, units.owners())
         return softmax(sums + self.biases)
 

@@ -30,7 +30,7 @@ class Events:
         return Events(self.windows[rows], None if self.models is None else self.models[rows])
 
     def keys(self, hasher: Hasher, column: int) -> Keys:
-        keys = hasher(self.windows, slice(column, column + 1)).ravel()
+        keys = hasher.columns([column])(self.windows)
         return keys if self.models is None else keys | self.models.astype(np.uint64)
 
 
@@ -53,7 +53,7 @@ def fit_polygram(
 ) -> Polygram:
     """With `diversity`, a lower order counts the distinct symbols before an n-gram (Kneser-Ney)."""
     order = train.windows.shape[1]
-    hasher = Hasher(order, models)
+    hasher = Hasher.of(order, models)
     counts = _count(train, hasher, diversity)
     # What one model has not seen, the others may have.
     pooled = np.bincount(counts[0].shorter, minlength=symbols) + 1.0

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ from da_component.plugin import Floats, TurnView
 
 Run = tuple[list[str], str | None]
 """A unit's words and its closing mark, which is None in a turn without any punctuation."""
+
+_SHORT = 100
 
 
 def runs_of(turns: Sequence[TurnView]) -> list[Run]:
@@ -62,7 +65,7 @@ class Units:
             if mark in vocabulary.symbols:
                 symbols.append(vocabulary.symbols[mark])
             lengths.append(len(symbols) - first)
-        windows = windows_of(np.array(symbols, np.int32), order, START)
+        windows = windows_of(symbols, order, START)
         return cls(windows, np.array(lengths, int), np.array(bodies, int))
 
     def select(self, chosen: NDArray[np.bool_]) -> "Units":
@@ -79,15 +82,25 @@ class Units:
         return np.arange(len(self.lengths)).repeat(self.lengths)
 
     def profiles(self) -> Floats:
-        """Five ways to weigh the windows, a column each.
+        """Five ways to weigh the windows, a column each."""
+        rows = [
+            (_short_profiles if body < _SHORT else _profiles)(body)[:length]
+            for body, length in zip(self.bodies.tolist(), self.lengths.tolist())
+        ]
+        return np.concatenate(rows or [_profiles(1)[:0]])
 
-        Words are not independent, so evidence grows more slowly than a unit's length, and most of
-        it lies at the edges. The columns are one over: the root of the length, the length, the
-        distance from the start, and that from the end. The last is for the closing mark alone.
-        """
-        body = self.bodies.repeat(self.lengths)
-        place = np.arange(len(body)) - (self.lengths.cumsum() - self.lengths).repeat(self.lengths)
-        is_mark = place == body
-        in_body = ~is_mark
-        divisors = np.array([body**0.5, body, place + 1, body - place + is_mark])
-        return np.concatenate([in_body / divisors, is_mark[None]]).T
+
+def _profiles(body: int) -> Floats:
+    """Evidence grows more slowly than a unit's length, and most of it lies at the edges.
+
+    The columns are one over: the root of the length, the length, the distance from the start, and
+    that from the end. The last column and the last row are the closing mark's.
+    """
+    rows, places = np.zeros((body + 1, 5)), np.arange(body)
+    rows[:-1, :2] = body**-0.5, 1 / body
+    rows[:-1, 2], rows[:-1, 3] = 1 / (places + 1), 1 / (body - places)
+    rows[-1, -1] = 1
+    return rows
+
+
+_short_profiles = cache(_profiles)

@@ -1,14 +1,13 @@
 """The `lm` segmenter: a polygram over words, in which the boundary is a hidden symbol."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from msgspec import Struct
 
 from da_builtins.polygrams.fitting import Events, fit_polygram
 from da_builtins.polygrams.options import Order
-from da_builtins.polygrams.table import Ints, Polygram, windows_of
+from da_builtins.polygrams.table import Polygram, Variants, windows_of
 from da_builtins.polygrams.tokens import (
     BOUNDARY,
     END,
@@ -36,7 +35,7 @@ class LanguageModelSegmenter:
 
     def __init__(self, files: PartFiles) -> None:
         self._styles = {
-            style: (Vocabulary(tokens, _STYLES[style]), Polygram.read(files, style))
+            style: _Reader(Vocabulary(tokens, _STYLES[style]), Polygram.read(files, style))
             for style, tokens in files.read_json("tokens.json", dict[str, list[str]]).items()
         }
 
@@ -62,7 +61,7 @@ class LanguageModelSegmenter:
             by_style.setdefault("marked" if marked else "bare", []).append(place)
         results: dict[int, Floats] = {}
         for style, places in by_style.items():
-            results.update(zip(places, _segment([turns[p] for p in places], *self._styles[style])))
+            results.update(zip(places, self._styles[style].segment([turns[p] for p in places])))
         return [results[place] for place in range(len(turns))]
 
 
@@ -79,46 +78,51 @@ def _events(turns: Sequence[TurnView], vocabulary: Vocabulary, order: int) -> Ev
             vocabulary.encode(turn.words[first:stop], symbols)
             symbols.append(BOUNDARY)
         symbols.append(END)
-    return Events(windows_of(np.array(symbols, np.int32), order, START))
+    return Events(windows_of(symbols, order, START))
 
 
-def _segment(turns: list[TurnView], vocabulary: Vocabulary, polygram: Polygram) -> list[Floats]:
-    symbols, places, layouts = [BOUNDARY], [], []
-    for turn in turns:
-        symbols += [START] * (polygram.order - 1)
-        first = len(symbols)
-        layouts.append((len(places), first, vocabulary.encode(turn.words, symbols)))
-        places += range(first, len(symbols))
-        symbols.append(END)
-    offsets, is_token = _templates(polygram.order)
-    # Where a template asks for the boundary, the index falls to 0, where that symbol stands.
-    windows = np.array(symbols).take((np.array(places, int)[:, None] + offsets) * is_token)
-    chances = np.exp(polygram.log_probabilities(windows.reshape(-1, polygram.order)))
-    chances = chances.reshape(len(places), len(offsets) // (3 * polygram.order), 3)
-    results = []
-    for turn, (row, first, ends) in zip(turns, layouts):
-        after = _posteriors(chances[row : row + ends[-1] - first].tolist(), turn.silence is None)
-        # A word of marks alone has no bare token, and the boundary belongs after it.
-        gaps = zip(ends, [*ends[1:], None])
-        results.append(np.array([after[end - first] if end != on else 0.0 for end, on in gaps]))
-    return results
+class _Reader:
+    """The polygram of one style."""
+
+    def __init__(self, vocabulary: Vocabulary, polygram: Polygram) -> None:
+        self._vocabulary, self._order = vocabulary, polygram.order
+        self._events = Variants(polygram, _variants(polygram.order), BOUNDARY)
+
+    def segment(self, turns: list[TurnView]) -> list[Floats]:
+        symbols: list[int] = []
+        layouts = []
+        for turn in turns:
+            symbols += [START] * (self._order - 1)
+            layouts.append((len(symbols), self._vocabulary.encode(turn.words, symbols)))
+            symbols.append(END)
+        chances = self._events.probabilities(windows_of(symbols, self._order, START))
+        chances = chances.reshape(len(chances), -1, 3)
+        results, stop = [], 0
+        for turn, (first, ends) in zip(turns, layouts):
+            # The first window is the step to the first token, which no boundary bears on.
+            start, stop = stop + 1, stop + 1 + ends[-1] - first
+            after = _posteriors(chances[start:stop].tolist(), turn.silence is None)
+            # A word of marks alone has no bare token, and the boundary belongs after it.
+            gaps = zip(ends, [*ends[1:], None])
+            results.append(np.array([after[end - first] if end != on else 0.0 for end, on in gaps]))
+        return results
 
 
-@cache
-def _templates(order: int) -> tuple[Ints, Ints]:
-    """The windows that follow a token, as offsets from it, and which of these are no boundary.
+def _variants(order: int) -> list[list[int | None]]:
+    """A window with boundaries put into it, as its columns and None.
 
     A state's bits say which of the last gaps held a boundary. From each state there are three
     events: the next token, a boundary, and the next token after that boundary.
     """
-    slots: list[int | None] = []
+    variants = []
+    last = order - 1
     for state in range(2 ** max(order - 2, 0)):
         history: list[int | None] = []
-        for back in reversed(range(order)):
-            history += [None, -back] if state >> back & 1 else [-back]
-        for event in ([1], [None], [None, 1]):
-            slots += (history + event)[-order:]
-    return np.array([slot or 0 for slot in slots]), np.array([int(s is not None) for s in slots])
+        for column in range(last):
+            history += [None, column] if state >> (last - 1 - column) & 1 else [column]
+        events: list[list[int | None]] = [[last], [None], [None, last]]
+        variants += [(history + event)[-order:] for event in events]
+    return variants
 
 
 def _posteriors(chances: list[list[list[float]]], whole: bool) -> list[float]:

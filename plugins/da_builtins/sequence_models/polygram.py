@@ -106,16 +106,15 @@ class ActPolygram:
         for place in range(last):
             total = forward[place].sum()
             score += log(total)
-            forward[place + 1] *= (forward[place] / total) @ self._moves[place > 0]
-        backward = self._endings[last > 0] if turn.silence is None else np.ones(len(self._prior))
+            forward[place + 1] *= forward[place].dot(self._moves[place > 0]) / total
+        backward = self._endings[last > 0] if turn.silence is None else 1.0
         forward[last] *= backward
-        score += log(forward[last].sum())
         for place in reversed(range(last)):
-            backward = self._moves[place > 0] @ (backward * evidence[place + 1])
+            backward = self._moves[place > 0].dot(backward * evidence[place + 1])
             backward /= backward.sum()
             forward[place] *= backward
-        forward /= forward.sum(1, keepdims=True)
-        return forward, score
+        totals = forward.sum(1, keepdims=True)
+        return forward / totals, score + log(totals.item(-1))
 
     def predict_next(self, context: Sequence[Turn], speaker: str | None) -> Floats:
         acts = self._following([self._stream.history(context, speaker)])[0, :-1]
