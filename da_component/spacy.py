@@ -25,7 +25,7 @@ with needs_extra("spacy", "The spaCy component"):
 
 from da_component.spacy_doc import (
     SPANS_KEY,
-    read_message,
+    read_messages,
     register_extensions,
     register_results,
     write_acts,
@@ -96,16 +96,14 @@ class DialogActComponent:
 
     def _tag(self, docs: list[Doc]) -> None:
         tracker = self.tracker
-        with_entities = tracker.model.pipeline.normaliser is not None
-        messages = [read_message(doc, with_entities) for doc in docs]
+        messages = read_messages(docs, with_entities=bool(tracker.model.pipeline.normaliser))
         if _in_pipe_worker() and any(message.conversation is not None for message in messages):
             raise InputError(
                 "with n_process, the turns of a conversation would be tagged out of order; use "
                 "n_process=1, or disable dialog_acts there and pass the Docs to its own pipe()."
             )
-        for doc, tracked in zip(
-            docs, tracker.track_with_history(messages, self._settings.history_turns)
-        ):
+        results = tracker.track_with_history(messages, self._settings.history_turns)
+        for doc, tracked in zip(docs, results):
             write_acts(doc, tracked)
 
 

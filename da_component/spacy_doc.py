@@ -20,27 +20,29 @@ from da_component.turn_input import make_turn
 SPANS_KEY = "dialog_acts"
 REJECTED = "unknown"
 
-_TURN = ("._.", "dialog_turn", None, None)
-_HISTORY = ("._.", "dialog_history", None, None)
+_TURN: Any = ("._.", "dialog_turn", None, None)
+_HISTORY: Any = ("._.", "dialog_history", None, None)
+_TOLD = ("conversation_id", "speaker", "turn_details")
 _TIMES = ("start_time", "end_time")
 _WITHOUT_SPACES = {"ja", "th", "zh"}
 
 
-def read_message(doc: Doc, with_entities: bool) -> Message:
-    told = doc._
-    details = told.turn_details or {}
-    if not isinstance(details, dict):
-        raise InputError("doc._.turn_details is a dict of keywords of `track`, such as `act`.")
-    details = dict(details)
-    audio = details.pop("audio", None)
-    unspaced = doc.lang_ in _WITHOUT_SPACES
-    if unspaced or _has_times(doc):
-        details.setdefault("words", _words(doc, unspaced))
-    if with_entities and doc.ents:
-        details.setdefault(
-            "entities", [Entity(e.start_char, e.end_char, e.label_) for e in doc.ents]
-        )
-    return Message(make_turn(doc.text, told.speaker, details), told.conversation_id, audio)
+def read_messages(docs: list[Doc], with_entities: bool) -> list[Message]:
+    computed_times = any(Token.get_extension(name)[2] for name in _TIMES)
+    messages = []
+    for doc, conversation, speaker, told in zip(docs, *(_values(docs, name) for name in _TOLD)):
+        if not isinstance(told, dict | None):
+            raise InputError("doc._.turn_details is a dict of keywords of `track`, such as `act`.")
+        details = dict(told) if told else {}
+        audio = details.pop("audio", None)
+        unspaced = doc.lang_ in _WITHOUT_SPACES
+        if unspaced or computed_times or _has_times(doc):
+            details.setdefault("words", _words(doc, unspaced))
+        if with_entities and doc.ents:
+            entities = [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
+            details.setdefault("entities", entities)
+        messages.append(Message(make_turn(doc.text, speaker, details), conversation, audio))
+    return messages
 
 
 def write_acts(doc: Doc, tracked: Tracked) -> None:
@@ -49,8 +51,8 @@ def write_acts(doc: Doc, tracked: Tracked) -> None:
         raise InputError(f"the conversation has another text under the turn id {turn.id!r}.")
     spans, taken = [], 0
     for unit in turn.units:
-        label = unit.act or REJECTED
-        span = doc.char_span(unit.start_char, unit.end_char, label, alignment_mode="expand")
+        label, start, end = str(unit.act or REJECTED), unit.start_char or 0, unit.end_char or 0
+        span: Any = doc.char_span(start, end, label, alignment_mode="expand")
         # A token that straddles two units goes to the first, unless the second has no other.
         if span.start < taken < span.end:
             span = Span(doc, taken, span.end, label)
@@ -72,7 +74,7 @@ def register_results() -> None:
 def register_extensions() -> None:
     """All the attributes. One that the user or another library has defined is left as it is."""
     register_results()
-    for owner, names in ((Doc, ("conversation_id", "speaker", "turn_details")), (Token, _TIMES)):
+    for owner, names in ((Doc, _TOLD), (Token, _TIMES)):
         for name in names:
             if not owner.has_extension(name):
                 owner.set_extension(name, default=None)
@@ -81,10 +83,15 @@ def register_extensions() -> None:
             Span.set_extension(name, getter=partial(_of_unit, name.removesuffix("_time")))
 
 
+def _values(docs: list[Doc], name: str) -> list[Any]:
+    """As `doc._.name` for each Doc, at a tenth of the cost."""
+    default, _, getter, _ = Doc.get_extension(name)
+    key: Any = ("._.", name, None, None)
+    return [getter(doc) if getter else doc.user_data.get(key, default) for doc in docs]
+
+
 def _has_times(doc: Doc) -> bool:
-    # Asking each token costs more than tagging it.
-    if any(Token.get_extension(name)[2] for name in _TIMES):
-        return True
+    """Asking each token would cost more than tagging it."""
     return any(type(key) is tuple and len(key) == 4 and key[1] in _TIMES for key in doc.user_data)
 
 

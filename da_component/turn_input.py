@@ -17,7 +17,7 @@ _DETAILS = {"words", "act", "turn_id", "start", "end", "channel", "role", "entit
 
 def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> Turn:
     """A turn from the arguments of `track`."""
-    details = {key: value for key, value in details.items() if value is not None}
+    details = details and {key: value for key, value in details.items() if value is not None}
     if not details and type(text) is str and (speaker is None or type(speaker) is str):
         return Turn(text, speaker)
     for key in details.keys() - _DETAILS:

@@ -1,0 +1,142 @@
+"""What the spaCy and Rasa adapters add to the model's time, on Switchboard's development turns.
+
+    python -m benchmarks.adapters [MODEL]
+
+Run it with the Python of the Rasa environment (.ci/rasa-env) to include Rasa. The rivals take turns
+on the same text, so that a busy machine slows them alike.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import spacy
+from spacy.tokens import Doc
+
+from da_component import DialogActTracker, Message, Turn, read_dialogs
+
+TURNS = 2000
+
+
+def development_turns() -> list[Message]:
+    dialogs = read_dialogs(Path(os.environ["DA_COMPONENT_DATA"], "swda"), split="dev")
+    messages = (Message(Turn(t.text, t.speaker), d.id) for d in dialogs for t in d.turns)
+    return list(islice(messages, TURNS))
+
+
+def milliseconds(call: Callable[..., Any], *arguments: Any) -> float:
+    start = time.perf_counter()
+    call(*arguments)
+    return (time.perf_counter() - start) * 1000
+
+
+def in_spacy(model: str, messages: list[Message]) -> None:
+    nlp = spacy.blank("en")
+    component = nlp.add_pipe("dialog_acts", config={"model": model})
+    tracker = DialogActTracker(component.tracker.model)
+
+    def doc_of(message: Message) -> Doc:
+        doc = nlp.make_doc(message.turn.text)
+        doc._.conversation_id, doc._.speaker = message.conversation, message.turn.speaker
+        return doc
+
+    rows = []
+    for number, message in enumerate(messages):
+        rivals = [
+            (tracker.track, message.turn.text, message.conversation, message.turn.speaker),
+            (nlp, doc_of(message)),
+        ]
+        tracker.peek(*rivals[0][1:])  # A model may cache its words.
+        rows.append(in_turn(rivals, number))
+    plain, adapted = map(median, zip(*rows))
+    print(f"spaCy, median turn: track {plain:.3f} ms, nlp(doc) {adapted - plain:+.3f} ms")
+
+    def batched(work: Callable[[], Any]) -> float:
+        start = time.process_time()
+        work()
+        return (time.process_time() - start) * 1000 / len(messages)
+
+    rounds = []
+    for _ in range(3):
+        docs: list[Doc] = []
+        tokenizer = batched(lambda docs=docs: docs.extend(map(doc_of, messages)))
+        adapted = batched(lambda docs=docs: list(nlp.pipe(docs)))
+        rounds.append((tokenizer, adapted, batched(lambda: tracker.track_many(messages))))
+    tokenizer, adapted, plain = map(min, zip(*rounds))
+    print(
+        f"spaCy, a turn in a batch: track_many {plain:.3f} ms, nlp.pipe {adapted - plain:+.3f} ms, "
+        f"making the Doc {tokenizer:+.3f} ms"
+    )
+
+
+def in_turn(rivals: list[tuple[Any, ...]], number: int) -> list[float]:
+    """Each goes first in turn, since the later ones find the processor's caches warm."""
+    order = [(number + step) % len(rivals) for step in range(len(rivals))]
+    times = {place: milliseconds(*rivals[place]) for place in order}
+    return [times[place] for place in range(len(rivals))]
+
+
+def in_rasa(model: str, messages: list[Message]) -> None:
+    from rasa.engine.graph import ExecutionContext, GraphSchema
+    from rasa.engine.storage.local_model_storage import LocalModelStorage
+    from rasa.engine.storage.resource import Resource
+    from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
+    from rasa.shared.core.trackers import DialogueStateTracker
+    from rasa.shared.nlu.training_data.message import Message as RasaMessage
+    from rasa.shared.nlu.training_data.training_data import TrainingData
+
+    from da_component.rasa import DialogActTagger
+
+    with tempfile.TemporaryDirectory() as folder:
+        place = (LocalModelStorage(Path(folder)), Resource("acts"))
+        tagger = DialogActTagger.create({"model": model}, *place, ExecutionContext(GraphSchema({})))
+        tagger.train(TrainingData())
+    tracker = DialogActTracker(tagger._model)
+
+    def by_tracker(answer: str, text: str) -> None:
+        tracker.track_many([Message(Turn(answer, "bot"), "a"), Message(Turn(text, "user"), "a")])
+
+    def by_rasa(answer: str, text: str, conversation: DialogueStateTracker) -> None:
+        listen = ActionExecuted("action_listen")
+        conversation.events.extend((ActionExecuted("utter_answer"), BotUttered(answer), listen))
+        [message] = tagger.process([RasaMessage({"text": text})], conversation)
+        conversation.events.append(UserUttered(text, parse_data=message.as_dict(True)))
+
+    def conversation_of(turns: int) -> DialogueStateTracker:
+        conversation = DialogueStateTracker.from_events("a", [])
+        for exchange in islice(exchanges(messages), turns // 2):
+            by_rasa(*exchange, conversation)
+        return conversation
+
+    short, long = conversation_of(50), conversation_of(5000)
+    rows = []
+    for number, exchange in enumerate(islice(exchanges(messages), TURNS // 4)):
+        again = DialogueStateTracker.from_events("a", [])
+        again.events.extend(short.events)
+        rivals = [(by_rasa, *exchange, again), (by_tracker, *exchange), (by_rasa, *exchange, long)]
+        tracker.peek(" ".join(exchange))
+        rows.append(in_turn(rivals, number))
+    early, plain, late = map(median, zip(*rows))
+    print(
+        f"Rasa, a bot's turn and a user's: track_many {plain:.3f} ms, process "
+        f"{early - plain:+.3f} ms; turn 5,000 costs {late / early:.2f} of turn 50"
+    )
+
+
+def exchanges(messages: list[Message]) -> Iterator[tuple[str, str]]:
+    texts = cycle(message.turn.text for message in messages)
+    return zip(texts, texts)
+
+
+if __name__ == "__main__":
+    arguments = (sys.argv[1] if len(sys.argv) > 1 else "en-general", development_turns())
+    in_spacy(*arguments)
+    if find_spec("rasa"):
+        in_rasa(*arguments)
