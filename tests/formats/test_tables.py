@@ -69,10 +69,14 @@ def test_a_column_of_numbers_is_not_the_text(said):
 
 
 @pytest.mark.parametrize(
-    ("header", "cell"), [("start", "62,5"), ("Start time", "0:01:02.5"), ("start (ms)", "62500")]
+    ("header", "cell"), [("start", "62,5"), ("Start time", "0:01:02.5"), ("start (ms)", "62,500")]
 )
 def test_times_as_people_write_them(read, header, cell):
     assert read("a.csv", f"{header};text\n{cell};hi\n")[0].turns[0].start == 62.5
+
+
+def test_a_column_of_ids_names_the_turns(read):
+    assert read("a.csv", "id,text\nm1,hi\n")[0].turns == [Turn("hi", id="m1")]
 
 
 def test_a_date_is_no_time_in_a_recording(read):

@@ -14,6 +14,8 @@ from da_builtins.formats.turns import Run, dialogs_of, timed_words
 from da_component.plugin import Dialog, InputError, Turn, Unit
 
 _GUARDED = re.compile(r"'+[-=+@]")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
+_ID = own_key("id")
 _DIMENSION = "dimension:"
 _MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
 _SAMPLE_ROWS = 20
@@ -71,6 +73,8 @@ class Table:
         scale = 1000 if in_milliseconds(name) else 1
         times: list[float | None] = []
         for number, cell in zip(self._numbers, self._cells(role)):
+            if scale > 1 and _GROUPED.fullmatch(cell):  # Here a comma is no decimal mark.
+                cell = cell.replace(",", "")
             try:
                 times.append(None if cell.lower() in _MISSING else _time(cell) / scale)
             except ValueError:
@@ -128,15 +132,16 @@ class Table:
         return {name: cell for name, column in self._own.items() if (cell := column[row])}
 
     def _plain_turn(self, row: int) -> Turn:
+        extra = self._extra(row)
         return Turn(
             self._text[row],
             self._speaker[row],
-            None,
+            extra.pop(_ID, None),
             self._start[row],
             self._end[row],
             self._channel[row],
             self._role[row],
-            extra=self._extra(row) or None if self._own else None,
+            extra=extra or None,
         )
 
     def _labelled_turn(self, rows: list[int]) -> Turn:
@@ -166,17 +171,13 @@ class Table:
         act: Any = self._act[row] or None
         if self._ours and act and "|" in act:
             act = [name.strip() for name in act.split("|") if name.strip()]
-        tags = self._dimensions
+        tags = {
+            name: tag for name, cells in self._dimensions.items() if (tag := cells[row].strip())
+        }
+        own = {name: cell for name, cell in extra.items() if name not in shared}
+        start, end = self._start[row], self._end[row]
         return Unit(
-            self._text[row],
-            act=act,
-            start=self._start[row],
-            end=self._end[row],
-            dimensions=tags
-            and {k: tag for k, cells in tags.items() if (tag := cells[row].strip())},  # type: ignore[arg-type]
-            extra={k: v for k, v in extra.items() if k not in shared}
-            if len(extra) > len(shared)
-            else None,
+            self._text[row], act=act, start=start, end=end, dimensions=tags, extra=own or None
         )
 
 
