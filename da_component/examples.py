@@ -57,6 +57,15 @@ def hold_out(dialogs: Sequence[Dialog], seed: int) -> tuple[list[Dialog], list[D
     return train, dev or train
 
 
+def name_acts_by_dimensions(views: Iterable[TurnView]) -> None:
+    """For a corpus with dimensions and no acts: a unit's act is its tags that apply, joined."""
+    for view in views:
+        for number, unit in enumerate(view.reference):
+            if unit.dimensions:
+                act = "+".join(tag for tag in unit.dimensions.values() if tag != "NA")
+                view.reference[number] = replace(unit, act=act or "NA")
+
+
 def tagset(views: Iterable[TurnView]) -> tuple[list[str], dict[str, list[str]]]:
     """The acts, and each dimension's tags."""
     labels: set[str] = set()

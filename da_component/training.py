@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from da_component.dialog import Dialog
 from da_component.errors import InputError, SettingsError, suggest
-from da_component.examples import hold_out, labelled_views, tagset
+from da_component.examples import hold_out, labelled_views, name_acts_by_dimensions, tagset
 from da_component.manifest import Manifest, Plugins, check_replaceable, digests
 from da_component.model import Model
 from da_component.reading import read_dialogs, read_for_training
@@ -47,6 +47,9 @@ def train(
         if not views:
             raise InputError(f"no turn of the {what} has `units` or an `act`.")
     labels, dimensions = tagset(train_views + dev_views)
+    if dimensions and not labels:
+        name_acts_by_dimensions(train_views + dev_views)
+        labels, _ = tagset(train_views + dev_views)
     job = TrainingJob(train_views, dev_views, labels, dimensions, checked, progress=progress)
     plugins = Plugins(
         checked.segmenter,
