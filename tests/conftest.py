@@ -41,3 +41,30 @@ def cli(toy_model_folder, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "toy").symlink_to(toy_model_folder)
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_transformer(tmp_path_factory):
+    """The options for a real BERT, tiny and untrained, in the layout of the Hugging Face hub."""
+    torch, transformers = pytest.importorskip("torch"), pytest.importorskip("transformers")
+    from tokenizers import BertWordPieceTokenizer, processors
+
+    from tests.toy import toy_dialogs
+
+    folder = tmp_path_factory.mktemp("encoder")
+    pieces = BertWordPieceTokenizer()
+    texts = [turn.text for dialog in toy_dialogs() for turn in dialog.turns]
+    pieces.train_from_iterator(texts, show_progress=False)
+    ends = [(token, pieces.token_to_id(token)) for token in ("[SEP]", "[CLS]")]
+    pieces.post_processor = processors.BertProcessing(*ends)
+    pieces.save(str(folder / "pieces.json"))
+    transformers.PreTrainedTokenizerFast(
+        tokenizer_file=str(folder / "pieces.json")
+    ).save_pretrained(folder)
+    sizes = {"hidden_size": 48, "intermediate_size": 64, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=pieces.get_vocab_size(), num_hidden_layers=1, **sizes
+    )
+    torch.manual_seed(0)
+    transformers.BertModel(config).save_pretrained(folder)
+    return {"transformer": {"encoder": str(folder), "epochs": 8, "learning_rate": 1e-3}}
