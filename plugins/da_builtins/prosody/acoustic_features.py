@@ -5,6 +5,7 @@ neither voice nor microphone, and hardly on who measured the syllables.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from da_builtins.prosody.speaker import Speaker
 from da_builtins.prosody.syllables import Syllables
@@ -43,7 +44,7 @@ def acoustic_features(syllables: Syllables, speaker: Speaker) -> Columns:
     columns.add_window("intensity", intensity)
     columns.add_window("peak", peak)
     columns.add_window("word end", around(np.diff(syllables.word, append=-1) != 0, lasts))
-    del before["word end-1"]
+    del before["word end-1"], before["word end-3"], after["word end+3"]
 
     # Across a voiceless syllable, the nearest voiced one on the same side of the gap stands in.
     earlier = relative(held(syllables.pitch), usual_pitch, _WIDEST_SEMITONES)
@@ -63,8 +64,22 @@ def acoustic_features(syllables: Syllables, speaker: Speaker) -> Columns:
     before["speaker's pitch swing"] = usual_swing = speaker.usual("swing", swing, 2.0)[lasts]
     before["pitch in swings"] = earlier[SIDE - 1] / usual_swing
     after["pitch reset in swings"] = after["pitch reset"] / usual_swing
-    before["speaker's syllable duration"] = usual_length[lasts]
+
+    # Pitch drifts down through a unit, so compare it with the last six syllables too.
+    for name, track, usual in (
+        ("pitch", syllables.pitch, usual_pitch),
+        ("peak", syllables.peak_intensity, usual_peak),
+    ):
+        before[f"{name} of late"] = _recent_mean(track, lasts) - usual[lasts]
+    before["pitch against late"] = earlier[SIDE - 1] - before["pitch of late"]
+    after["next pitch against late"] = later[SIDE] - before["pitch of late"]
+    after["next peak against late"] = peak[SIDE] - before["peak of late"]
     return columns
+
+
+def _recent_mean(track: Floats, lasts: NDArray[np.intp]) -> Floats:
+    delayed = np.append(np.full(2 * SIDE, np.nan), track)
+    return mean(around(delayed, lasts + SIDE))
 
 
 def _add_contour(columns: Columns, name: str, window: Floats) -> None:

@@ -3,21 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from da_builtins.prosody.acoustic_features import acoustic_features
+from da_builtins.prosody.habits import NO_HABITS, Habits
 from da_builtins.prosody.speaker import Speaker
 from da_builtins.prosody.syllables import Syllables, syllables_of
 from da_builtins.prosody.times import word_times
-from da_builtins.prosody.timing_features import scaled_pause, timing_features
+from da_builtins.prosody.timing_features import AUDIBLE_PAUSE, scaled_pause, timing_features
 from da_builtins.prosody.windows import Columns
 from da_component.plugin import Floats, Turn, TurnView
 
 Tier = Literal["timing", "acoustic"]
 TIERS: tuple[Tier, ...] = ("timing", "acoustic")
+
+
+class Names(NamedTuple):
+    before: list[str]
+    after: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,17 +53,21 @@ class Features:
 
 def with_silence(so_far: Floats, silence: Floats) -> Floats:
     """The features for the last word of a turn in progress."""
-    return np.column_stack([so_far, scaled_pause(silence), silence > 0.1]).astype(np.float32)
+    return np.column_stack([so_far, scaled_pause(silence), silence > AUDIBLE_PAUSE]).astype(
+        np.float32
+    )
 
 
-def features_of(view: TurnView, best: Tier) -> Features | None:
+def features_of(view: TurnView, best: Tier, habits: Habits = NO_HABITS) -> Features | None:
     """None if the turn has no word times. It notes the speaker's statistics with the turn."""
     if (times := word_times(view)) is None:
         return None
-    if (key := f"prosody.{best}") not in view.shared:
+    if (key := (best, habits)) not in view.shared:
         speaker = Speaker(view)
         syllables = syllables_of(view) if best == "acoustic" else None
-        view.shared[key] = compute_features(spoken_words(view), times, syllables, speaker)
+        sides = _columns(spoken_words(view), times, syllables, speaker, habits)
+        before, after = (np.array(list(side.values()), np.float32).T for side in sides)
+        view.shared[key] = Features(times, syllables, before, after)
         speaker.keep_with(view)
     features: Features = view.shared[key]
     return features
@@ -68,26 +78,23 @@ def spoken_words(view: TurnView) -> list[str]:
     return [view.turn.text[start:end] for start, end in view.ranges]
 
 
-def compute_features(
-    words: Sequence[str], times: Floats, syllables: Syllables | None, speaker: Speaker
-) -> Features:
-    sides = _columns(words, times, syllables, speaker)
-    before, after = (np.array(list(side.values()), np.float32).T for side in sides)
-    return Features(times, syllables, before, after)
-
-
 @cache
-def feature_names(tier: Tier) -> Columns:
-    """Its keys name the columns of `Features.before` and `Features.after`."""
+def feature_names(tier: Tier) -> Names:
+    """The columns of `Features.before` and `Features.after`."""
     syllable = Syllables(np.zeros(1, np.intp), *np.ones((5, 1))) if tier == "acoustic" else None
-    return _columns(["a"], np.array([[0.0, 1.0]]), syllable, Speaker(TurnView.of(Turn("a"))))
+    speaker = Speaker(TurnView.of(Turn("a")))
+    return Names(*map(list, _columns(["a"], np.array([[0.0, 1.0]]), syllable, speaker, NO_HABITS)))
 
 
 def _columns(
-    words: Sequence[str], times: Floats, syllables: Syllables | None, speaker: Speaker
+    words: Sequence[str],
+    times: Floats,
+    syllables: Syllables | None,
+    speaker: Speaker,
+    habits: Habits,
 ) -> Columns:
     columns = timing_features(words, times, speaker)
+    columns.extend(habits.features(words))
     if syllables is not None:
-        for side, more in zip(columns, acoustic_features(syllables, speaker)):
-            side.update(more)
+        columns.extend(acoustic_features(syllables, speaker))
     return columns

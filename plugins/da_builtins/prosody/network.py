@@ -1,24 +1,26 @@
 """Run a trained MLP."""
 
 import numpy as np
-import onnxruntime
 
+from da_builtins.onnx_session import open_session
 from da_component.plugin import Floats, PartFiles
 
 
 class Network:
     def __init__(self, files: PartFiles, name: str) -> None:
-        options = onnxruntime.SessionOptions()
-        # It is too small to gain from threads.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            files.read_bytes(f"{name}.onnx"), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_session(files, f"{name}.onnx")
 
     def __call__(self, features: Floats) -> Floats:
         """A row of logits for each row of features. With two classes, the second one's only."""
         feed = {"features": np.ascontiguousarray(features, np.float32)}
         return np.asarray(self._session.run(None, feed)[0], float)
+
+
+def log_shares(logits: Floats) -> Floats:
+    """Each class's log probability, from what a network gives."""
+    if logits.shape[1] == 1:
+        logits = np.hstack([np.zeros_like(logits), logits])
+    return logits - np.logaddexp.reduce(logits, 1, keepdims=True)
 
 
 def log_odds(probabilities: Floats) -> Floats:

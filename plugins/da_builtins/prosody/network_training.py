@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from da_builtins.prosody.network import log_shares
 from da_builtins.prosody.windows import mean
 from da_component.plugin import Floats, needs_extra
 
@@ -18,7 +19,7 @@ _ROUND_ROWS, _MOST_ROUNDS, _PATIENCE = 20_000, 120, 8
 _MOST_DEV_ROWS = 50_000
 _WIDEST_DEVIATIONS = 5.0
 # Small corpora are learnt by heart without these three.
-_NOISE, _DROPOUT, _DECAY = 0.15, 0.1, 0.02
+_NOISE, _DROPOUT, _DECAY = 0.1, 0.05, 0.02
 _AVERAGING = 0.75
 
 
@@ -30,7 +31,6 @@ class Examples(NamedTuple):
 def train_network(
     train: Examples,
     dev: Examples,
-    *,
     balanced: bool,
     rng: np.random.Generator,
     progress: Callable[[int, int], None],
@@ -61,7 +61,7 @@ def train_network(
         features, wanted = draw(train, rows)
         features += _NOISE * rng.standard_normal(features.shape, np.float32)
         features *= (rng.random(features.shape, np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        mlp.partial_fit(features, wanted, classes)
+        mlp.partial_fit(features, wanted, classes=classes)
         latest = [array for layer in zip(mlp.coefs_, mlp.intercepts_) for array in layer]
         layers = [
             _AVERAGING * old + (1 - _AVERAGING) * new for old, new in zip(layers or latest, latest)
@@ -73,13 +73,6 @@ def train_network(
         progress(number, _MOST_ROUNDS)
     progress(_MOST_ROUNDS, _MOST_ROUNDS)
     return _as_onnx(centre, spread, best)
-
-
-def log_shares(logits: Floats) -> Floats:
-    """Each class's log probability, from what a network gives."""
-    if logits.shape[1] == 1:
-        logits = np.hstack([np.zeros_like(logits), logits])
-    return logits - np.logaddexp.reduce(logits, 1, keepdims=True)
 
 
 def _loss(layers: list[Floats], examples: Examples) -> float:

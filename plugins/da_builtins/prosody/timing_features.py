@@ -6,13 +6,12 @@ import numpy as np
 
 from da_builtins.prosody.speaker import Speaker
 from da_builtins.prosody.windows import AFTER, BEFORE, Columns, around, held, mean
-from da_component.plugin import Floats
+from da_component.plugin import Floats, bare_word
 
 _CLEAR_PAUSE = 0.2
 _LONGEST_PAUSE = 5.0
 # Shorter gaps are the aligner's habit, not the speaker's.
-_SHORTEST_PAUSE = 0.04
-_MARKS = "\"'()[]{}<>.,;:!?¿¡«»“”‘’…-–—~*_。、，！？"
+AUDIBLE_PAUSE = 0.045
 _LETTERS_A_DIGIT = 4
 # Roughly, a word lasts this long times its letters to this power.
 _SECONDS_A_LETTER, _LETTER_POWER = 0.1, 0.65
@@ -20,7 +19,7 @@ _FAR = 20
 
 
 def scaled_pause(seconds: Floats) -> Floats:
-    clipped = np.where(seconds < _SHORTEST_PAUSE, 0, np.minimum(seconds, _LONGEST_PAUSE))
+    clipped = np.where(seconds < AUDIBLE_PAUSE, 0, np.minimum(seconds, _LONGEST_PAUSE))
     return np.log1p(clipped / 0.1)
 
 
@@ -29,12 +28,17 @@ def pauses_after(times: Floats) -> Floats:
     return np.append(np.maximum(times[1:, 0] - times[:-1, 1], 0), np.nan)
 
 
+def slowness_of(words: Sequence[str], times: Floats) -> Floats:
+    """Each word's duration against that of a usual word of its length."""
+    expected = _SECONDS_A_LETTER * _letters(words) ** _LETTER_POWER
+    return np.asarray(np.log((times[:, 1] - times[:, 0]) / expected))
+
+
 def timing_features(words: Sequence[str], times: Floats, speaker: Speaker) -> Columns:
     places = np.arange(len(words))
     starts, ends = times.T
-    duration = np.log(ends - starts)
-    letters = np.log([_letters(word) for word in words])
-    slowness = duration - _LETTER_POWER * letters - np.log(_SECONDS_A_LETTER)
+    duration, letters = np.log(ends - starts), np.log(_letters(words))
+    slowness = slowness_of(words, times)
     usual_slowness = speaker.usual("slowness", np.clip(slowness, -1.5, 1.5), prior=0)
     lengthening = around(slowness, places) - usual_slowness
     seconds = pauses_after(times)
@@ -49,7 +53,6 @@ def timing_features(words: Sequence[str], times: Floats, speaker: Speaker) -> Co
     before["pause-2"], before["pause-1"], after["pause"], after["pause+1"], after["pause+2"] = (
         pauses[:5]
     )
-    after["pause in seconds"] = np.minimum(seconds, _LONGEST_PAUSE)
     before["speaker's slowness"] = usual_slowness
     before["slowness before"] = mean(lengthening[BEFORE])
     after["slowness after"] = mean(lengthening[AFTER])
@@ -72,8 +75,12 @@ def timing_features(words: Sequence[str], times: Floats, speaker: Speaker) -> Co
     return columns
 
 
-def _letters(word: str) -> int:
+def _letters(words: Sequence[str]) -> Floats:
+    return np.array(
+        [len(word) if word.isalpha() else _spoken_length(word) for word in words], float
+    )
+
+
+def _spoken_length(word: str) -> int:
     """Punctuation must not count, or the timing would give away what the text knows."""
-    word = word.strip(_MARKS)
-    digits = 0 if word.isalpha() else sum(map(str.isdigit, word))
-    return min(max(1, len(word) + digits * (_LETTERS_A_DIGIT - 1)), 30)
+    return max(1, len(bare_word(word)) + sum(map(str.isdigit, word)) * (_LETTERS_A_DIGIT - 1))

@@ -21,6 +21,10 @@ class Columns(NamedTuple):
     after: dict[str, Floats]
     """What takes the following words."""
 
+    def extend(self, more: "Columns") -> None:
+        self.before.update(more.before)
+        self.after.update(more.after)
+
     def add_window(self, name: str, window: Floats) -> None:
         for side, part in ((self.before, BEFORE), (self.after, AFTER)):
             side.update(zip([name + place for place in _PLACES[part]], window[part]))
