@@ -16,7 +16,7 @@ from da_component.protocols import SequenceModel, UnitScores
 from da_component.view import Floats, TurnView
 from da_component.words import Range
 
-_BLOCK_WORDS = 24
+_BLOCK_WORDS = 32
 _OPEN_GAPS = 3
 # Acts seldom outweigh more log odds than this, so costlier rivals are not worth classifying.
 _MOST_COST = 2.0
@@ -50,10 +50,11 @@ def find_rivals(spans: list[Range], boundaries: Floats, threshold: float) -> lis
         for stop, p in enumerate(boundaries[:-1].tolist(), 1)
         if 0 < p < 1 and (cost := abs(_log_odds(p) - neutral)) < _MOST_COST
     }
-    blocks, start, cuts = [], 0, set()
+    blocks: list[Block] = []
+    start, cuts = 0, set[int]()
     for _, stop in spans if doubts else ():
         # A block's edge cannot move, so it waits a while for a cut that is beyond doubt.
-        if stop == len(boundaries) or stop - start >= _BLOCK_WORDS * (1 + (stop in doubts)):
+        if stop not in doubts or stop - start >= _BLOCK_WORDS:
             blocks.append(_block(start, stop, cuts, doubts))
             start, cuts = stop, set()
         else:
@@ -89,11 +90,11 @@ def choose_rivals(
         # The turn goes on after all blocks but the last, as one in progress does.
         silence = view.silence if block is blocks[-1] else 0.0
         scores = []
-        for rival, result, start, stop in zip(block, results, starts, stops):
+        for rival, result, start, stop in zip(block if block[1:] else (), results, starts, stops):
             shown = replace(view, spans=spans[-1:] + rival.spans, silence=silence)
             rows = np.array([*acts[-1:], *result.acts[start:stop]])
             scores.append(_act_score(*model.rescore(shown, rows)) - rival.cost)
-        best = scores.index(max(scores))
+        best = scores.index(max(scores)) if scores else 0
         chosen = slice(starts[best], stops[best])
         spans += block[best].spans
         acts += list(results[best].acts[chosen])

@@ -47,7 +47,7 @@ class Registry:
         for entry in sorted(entry_points(group="da_component"), key=lambda entry: entry.value):
             try:
                 self.add(entry.load(), entry.value)
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 self.failures[entry.value] = f"{type(error).__name__}: {error}"
                 log.warning("The plugin %s (%s) failed to load: %s", entry.name, entry.value, error)
 
@@ -57,6 +57,11 @@ class Registry:
         if self._manager.is_registered(hooks):
             return
         self._manager.register(hooks, origin)
+        try:
+            self._manager.check_pending()  # A misspelt hook would otherwise never be noticed.
+        except pluggy.PluginValidationError:
+            self._manager.unregister(hooks)
+            raise
         self.registrations += [
             Registration(kind, _checked(plugin), origin)
             for kind, hook in HOOKS.items()
