@@ -57,7 +57,7 @@ def train(
         checked.sequence_model if labels else None,
         checked.normaliser,
     )
-    _train_parts(job, plugins)
+    train_parts(job, plugins)
     manifest = Manifest(
         name=name or (Path(output).resolve().name if output is not None else "model"),
         plugins=plugins,
@@ -96,7 +96,7 @@ def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog]
     return hold_out(list(corpus), seed) if dev is None else (list(corpus), list(dev))
 
 
-def _train_parts(job: TrainingJob, plugins: Plugins) -> None:
+def train_parts(job: TrainingJob, plugins: Plugins) -> None:
     for kind in _KINDS:
         field = kind.replace(" ", "_")
         if (name := getattr(plugins, field)) is None:
