@@ -13,6 +13,11 @@ def register_classifiers() -> list[Plugin]:
             f"{__name__}.memory_based:MemoryBasedClassifier",
             "The nearest stored examples (IB1-IG).",
         ),
+        Plugin(
+            "prosodic",
+            f"{__name__}.prosodic:ProsodicClassifier",
+            "Any classifier, weighed by how the unit was said.",
+        ),
         Plugin("neural", f"{__name__}.neural:NeuralClassifier", "A compact recurrent network."),
         Plugin(
             "transformer",

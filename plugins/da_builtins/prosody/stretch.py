@@ -87,7 +87,9 @@ class Stretch:
         track = sound.to_pitch(self.step, _PITCH_FLOOR, _PITCH_CEILING)
         skipped = round(0.5 - track.x1 / self.step)
         hertz = track.selected_array["frequency"][skipped : skipped + len(samples) // self._hop]
-        return np.where(hertz > 0, hertz, np.nan)
+        # What lies over an octave from the voice's middle is nearly always a hiss or a creak.
+        middle = np.median(hertz[hertz > 0]) if hertz.any() else np.inf
+        return np.where((middle / 2 < hertz) & (hertz < middle * 2), hertz, np.nan)
 
 
 def _check_fit(recording: Recording, start: float, end: float, channel: int | None) -> None:

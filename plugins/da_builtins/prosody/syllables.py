@@ -1,5 +1,6 @@
 """A turn's syllables as arrays: those that the input gives, or else those heard in the signal."""
 
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,9 @@ from da_builtins.prosody.stretch import Stretch
 from da_builtins.prosody.times import own_stretch, word_times
 from da_component.plugin import Floats, TurnView
 
-# How far the intensity must sink between two syllables of a word, and how short one can be.
-_DIP_DECIBELS = 2.0
-_SHORTEST_FRAMES = 5
-_VOICELESS_DECIBELS = 10.0
+# How far the intensity must sink between two syllables of a word, and how short a vowel can be.
+_DIP_DECIBELS = 3.0
+_SHORTEST_VOWEL_FRAMES = 5
 _FEWEST_VOICED_FRAMES = 2
 
 
@@ -52,7 +52,7 @@ def syllables_of(view: TurnView) -> Syllables | None:
 
 def _heard(times: Floats, stretch: Stretch) -> Syllables:
     # A syllable's peak is a vowel, so a hiss must not make one.
-    sonority = (stretch.intensity - _VOICELESS_DECIBELS * np.isnan(stretch.pitch)).tolist()
+    sonority = np.where(np.isnan(stretch.pitch), 0, stretch.intensity).tolist()
     words, spans = [], []
     for word, ((start, end), (first, stop)) in enumerate(
         zip(times.tolist(), stretch.frames_at(times).tolist())
@@ -64,13 +64,14 @@ def _heard(times: Floats, stretch: Stretch) -> Syllables:
 
 
 def _dips(levels: list[float]) -> list[int]:
-    """The lowest frame between each two peaks of a word."""
-    dips = [0]
+    """The lowest frame between each two peaks of a word. A voiceless frame's level is 0."""
+    dips, voiced = [0], list(accumulate(map(bool, levels), initial=0))
     peak = low = -np.inf
     lowest = 0
     for frame, level in enumerate(levels):
         if min(peak, level) - low >= _DIP_DECIBELS:
-            if min(lowest - dips[-1], len(levels) - lowest) >= _SHORTEST_FRAMES:
+            sides = voiced[lowest] - voiced[dips[-1]], voiced[-1] - voiced[lowest]
+            if min(sides) >= _SHORTEST_VOWEL_FRAMES:
                 dips.append(lowest)
             peak = low = level
         elif level > peak:
