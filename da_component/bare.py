@@ -9,6 +9,8 @@ from da_component.dialog import Dialog, Turn
 from da_component.reference import place_units
 from da_component.view import TurnView
 
+PLACEHOLDER = re.compile(r"[\[<{][\w -]+[\]>}]")
+"""What stands for a redacted word or a noise, as "[name]" and "<unk>" do."""
 _NOT_WORD = re.compile(r"[^\w\s]")
 
 
@@ -16,6 +18,8 @@ def bare_word(word: str) -> str:
     """Marks between letters or digits stay, as in "don't", "uh-huh" and "3.50"."""
     if word.isalnum():
         return word.lower()
+    if placeholder := PLACEHOLDER.match(word):
+        return placeholder[0].lower()
     marks = {mark for mark in _NOT_WORD.findall(word) if unicodedata.category(mark)[0] == "P"}
     return word.strip("".join(marks)).lower()
 

@@ -2,7 +2,7 @@
 
 from da_component import limits
 from da_component.atomic import atomic_file
-from da_component.bare import bare_word
+from da_component.bare import PLACEHOLDER, bare_word
 from da_component.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
 from da_component.errors import (
     DialogActError,
@@ -45,6 +45,7 @@ from da_component.training_job import TrainingJob, load_part
 from da_component.view import Audio, Floats, TurnView
 
 __all__ = [
+    "PLACEHOLDER",
     "NO_ACT",
     "Append",
     "Audio",

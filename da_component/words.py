@@ -63,7 +63,7 @@ def _check_text(text: str) -> None:
 
 def _check_times(words: Sequence[Word]) -> None:
     lengths = [w.end - w.start for w in words if w.start is not None and w.end is not None]
-    if not lengths or max(lengths) < _IMPOSSIBLE_WORD_SECONDS:
+    if not any(length >= _IMPOSSIBLE_WORD_SECONDS for length in lengths):
         return
     # A recogniser may stretch a lone word over a long silence, but not to whole seconds.
     typical = median(length for length in lengths if length > 0)

@@ -48,21 +48,25 @@ class Composer:
         turns: list[Turn] = []
         for number in range(self._draw.choice([1, 2, 4, 6])):
             asked = bool(turns) and turns[-1].units[-1].acts[0] in _WANTS_ANSWER
-            turns.append(self._turn("AB"[number % 2], asked))
+            turns.append(self._turn("AB"[number % 2], asked, not turns))
         return Dialog(turns=turns)
 
-    def _turn(self, speaker: str, asked: bool) -> Turn:
+    def _turn(self, speaker: str, asked: bool, opening: bool) -> Turn:
         units: list[Unit] = []
-        borrowed = False
         for place in self._pick(_SHAPES):
             if place == "c" and self._draw.random() < 0.15:
                 units.append(self._draw.choice(self._sentences))
-                borrowed = True
                 continue
             answers = asked and not units and self._draw.random() < 0.7
             acts = {"o": _ANSWERING if answers else _OPENING, "c": _CARRYING, "e": _CLOSING}[place]
-            units.append(self._draw.choice(self._by_act[self._pick(acts)]))
-        return turn_of(units, speaker, coarse=borrowed)
+            unit = self._draw.choice(self._by_act[self._pick(acts)])
+            if self._draw.random() < 0.4:
+                # The first of a phrase's readings is the better one.
+                unit = Unit(unit.text, act=unit.acts[0])
+            if unit.acts[0] == "accept" and not asked and not opening:
+                unit = Unit(unit.text, act=["accept", "acknowledge"])
+            units.append(unit)
+        return turn_of(units, speaker)
 
     def _pick(self, weights: dict[str, float] | dict[str, int]) -> str:
         return self._draw.choices(list(weights), list(weights.values()))[0]

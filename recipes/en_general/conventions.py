@@ -1,17 +1,27 @@
 """Bring the corpora's spelling and units nearer to what users send and expect."""
 
 import re
+from collections.abc import Callable
 from random import Random
 
 from msgspec.structs import replace
 
 from da_component import Dialog, Turn, Unit, Word
+from recipes.en_general.written_text import turn_of
 
 _ASKS = re.compile(
     r"(wh(at|o|ere|en|y|ich)|how|is|are|am|was|do|does|did|can|could|will|would|should|may)\b"
 )
 _PRONOUN_I = re.compile(r"i($|\W)")
 _LEAD_IN_PAUSE = 0.25
+_PERSONAL = re.compile(
+    r"(?P<number>\b(?:\d+|(?i:zero|two|three|four|five|six|seven|eight|nine))\b)"
+    r"|(?P<name>(?<=[a-z] )[A-Z][a-z]+\b)"
+)
+_PLACEHOLDERS = {
+    "number": ["number", "number", "num", "pii", "digits", "redacted", "account_number", "date"],
+    "name": ["name", "name", "person", "pii", "redacted", "location", "letter", "address", "unk"],
+}
 
 
 def tidied(dialog: Dialog, draw: Random) -> Dialog:
@@ -62,3 +72,24 @@ def _leads_in(filler: Unit, last: Word, following: Word) -> bool:
     return (
         last.end is None or following.start is None or following.start - last.end < _LEAD_IN_PAUSE
     )
+
+
+def redacted(dialog: Dialog, draw: Random) -> Dialog:
+    """With placeholders for numbers and names, as call centres keep their transcripts."""
+    frame = draw.choices(["[{}]", "<{}>", "{{{}}}"], [6, 2, 1])[0]
+    recase = draw.choice([str.lower, str.lower, str.upper])
+
+    def hidden(found: re.Match[str]) -> str:
+        return frame.format(recase(draw.choice(_PLACEHOLDERS[str(found.lastgroup)])))
+
+    return _with_units(dialog, lambda unit: replace(unit, text=_PERSONAL.sub(hidden, unit.text)))
+
+
+def decided(dialog: Dialog) -> Dialog:
+    """Written text lists the better of two readings first."""
+    return _with_units(dialog, lambda unit: replace(unit, act=unit.acts[0]))
+
+
+def _with_units(dialog: Dialog, change: Callable[[Unit], Unit]) -> Dialog:
+    turns = [turn_of([change(unit) for unit in turn.units], turn.speaker) for turn in dialog.turns]
+    return replace(dialog, turns=turns)

@@ -1,6 +1,6 @@
 """The training data of en-general: which corpora, how much of each, and in what form."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from random import Random
 
 from msgspec.structs import replace
@@ -8,33 +8,38 @@ from msgspec.structs import replace
 from da_component import Dialog, Unit
 from recipes import corpora
 from recipes.en_general.composed import Composer
-from recipes.en_general.conventions import tidied, with_lead_ins_joined
+from recipes.en_general.conventions import decided, redacted, tidied, with_lead_ins_joined
+from recipes.en_general.sentences import SentenceCutter
 from recipes.en_general.written_text import turn_of, written_dialogs, written_phrases
 
 _WRITTEN_REPEATS = 6
 _COMPOSED_DIALOGS = 14_000
-_SGD_DIALOGS = 1800
-_WHOLE_MULTIDOGO_DIALOGS = 1000
+_SGD_DIALOGS = 1500
+_WHOLE_MULTIDOGO_DIALOGS = 800
 _HELD_OUT = 25
+_REDACTED, _UNCUT = 0.1, 0.5
 
 
 def mixture(left_out_domain: str | None = None) -> tuple[list[Dialog], list[Dialog]]:
     """The dialogs to train on, and those for development."""
     draw = Random(0)
     written, phrases = written_dialogs(), list(written_phrases())
-    chats = _chats("train", left_out_domain, draw)
-    sentences = [d.turns[0].units[0] for d in chats if len(d.turns) == 1 and _is_task(d)]
+    cutter = SentenceCutter(phrases)
+    whole = _chats("train", left_out_domain, draw)
+    chats = [_cut(chat, cutter) for chat in whole]
+    sentences = [d.turns[0].units[-1] for d in chats if len(d.turns) == 1 and _is_task(d)]
     composer = Composer(_without_held_out(phrases), sentences, seed=1)
+    ours = _without_held_out(written) * _WRITTEN_REPEATS
+    ours = [decided(dialog) if draw.random() < 0.4 else dialog for dialog in ours]
+    ours += [_sometimes_tidied(composer.dialog(), 0.3, draw) for _ in range(_COMPOSED_DIALOGS)]
     train = [
         *_meetings("train", draw),
-        *chats,
-        *_without_held_out(written) * _WRITTEN_REPEATS,
-        *(_sometimes_tidied(composer.dialog(), 0.3, draw) for _ in range(_COMPOSED_DIALOGS)),
+        *(redacted(d, draw) if draw.random() < _REDACTED else d for d in chats + ours),
+        *(dialog for dialog in _uncut(whole, chats) if draw.random() < _UNCUT),
     ]
-    meetings, dev_chats = _meetings("dev", draw), _chats("dev", left_out_domain, draw)
     dev = [
-        *(replace(meeting, turns=meeting.turns[:80]) for meeting in meetings),
-        *draw.sample(dev_chats, 400),
+        *(replace(meeting, turns=meeting.turns[:80]) for meeting in _meetings("dev", draw)),
+        *(_cut(chat, cutter) for chat in draw.sample(_chats("dev", left_out_domain, draw), 400)),
         *written[::_HELD_OUT],
         *(Dialog(turns=[turn_of([phrase])]) for phrase in phrases[::_HELD_OUT]),
     ]
@@ -48,7 +53,6 @@ def _meetings(split: str, draw: Random) -> list[Dialog]:
 
 
 def _chats(split: str, left_out_domain: str | None, draw: Random) -> list[Dialog]:
-    """These corpora label whole sentences, however many acts one holds."""
     customers = [
         dialog
         for dialog in corpora.load("multidogo", split, "default")
@@ -59,12 +63,23 @@ def _chats(split: str, left_out_domain: str | None, draw: Random) -> list[Dialog
         *_distinct_sentences([*customers, *corpora.load("clinc150", split, "default")]),
     ]
     assistants = corpora.load("sgd", split, "default")
-    chats = [
+    return [
         *(_sometimes_tidied(dialog, 0.5, draw) for dialog in uncased),
         *draw.sample(assistants, min(_SGD_DIALOGS, len(assistants))),
         *corpora.load("persuasion", split, "default") * 2,
     ]
-    return [replace(d, turns=[replace(t, extra={"coarse": True}) for t in d.turns]) for d in chats]
+
+
+def _cut(dialog: Dialog, cutter: SentenceCutter) -> Dialog:
+    return replace(dialog, turns=[cutter.cut(turn) for turn in dialog.turns])
+
+
+def _uncut(whole: list[Dialog], cut: list[Dialog]) -> Iterator[Dialog]:
+    """Sentences of several acts as they were, since a user's own units may be as wide."""
+    for before, after in zip(whole, cut):
+        for turn, cut_turn in zip(before.turns, after.turns):
+            if len(cut_turn.units) > len(turn.units):
+                yield Dialog(turns=[turn_of(turn.units, coarse=True)])
 
 
 def _distinct_sentences(dialogs: Iterable[Dialog]) -> list[Dialog]:
@@ -83,8 +98,12 @@ def _commonest(units: list[Unit]) -> Unit:
 
 
 def _is_task(dialog: Dialog) -> bool:
-    unit = dialog.turns[0].units[0]
-    return "statement" in unit.acts and len(unit.text.split()) > 3
+    unit = dialog.turns[0].units[-1]
+    return len(unit.text.split()) > 3 and unit.acts[:1] in (
+        ["statement"],
+        ["request"],
+        ["wh_question"],
+    )
 
 
 def _without_held_out(items: list) -> list:

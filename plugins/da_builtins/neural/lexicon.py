@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from da_builtins.neural.word_cache import WordCache
+from da_component.plugin import PLACEHOLDER
 
 VOCABULARY = "vocabulary.json"
 SLOTS = 5
-SHAPES = 6
+SHAPES = 7
 UNKNOWN_WORD = 0
 _AFFIX_ROWS, _MARK_ROWS = 2048, 256
 _PREFIXES = 1 + SHAPES
@@ -35,12 +36,16 @@ def split_word(word: str) -> tuple[str, str]:
     plain = _DRAWN_OUT.sub(r"\1\1", plain)
     found = _CORE.search(plain)
     core, after = (found[0], plain[found.end() :]) if found else (plain[:2], plain)
+    if PLACEHOLDER.match(plain):
+        core = f"[{core}]"
     # Quotes, brackets and emoji beside a stop must not hide it.
     stop = ".." if ".." in after else next((mark for mark in _STOPS if mark in after), "")
-    return core, stop or after.strip("\"')]}")[:1]
+    return core, stop or after.strip("\"')]}>")[:1]
 
 
 def shape(word: str) -> int:
+    if PLACEHOLDER.match(word):
+        return 6
     if word.islower():
         return 0
     if word.isupper():

@@ -52,7 +52,8 @@ class Batches:
         windows, units = [], []
         for row, draw in enumerate(draws):
             sample = self.samples[draw.sample]
-            has_context = chance.random() >= _WITHOUT_CONTEXT
+            # A bare "yeah" without its context would only teach the corpus's commonest reading.
+            has_context = chance.random() >= _WITHOUT_CONTEXT or len(sample.words) <= 2
             windows.append(self._window(sample, draw, has_context, chance, rng))
             earlier = self._earlier(sample.earlier if has_context else [], chance)
             stops = sample.stops[: bisect_left(sample.stops, draw.words) + 1]
