@@ -92,7 +92,6 @@ class ActionClearDialogAct(Action):
     async def run(
         self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
     ) -> list[Event]:
-        # A form takes any SlotSet for an answer, so an empty slot gets none.
         return [
             SlotSet(name, None)
             for name, slot in domain.get("slots", {}).items()

@@ -16,12 +16,12 @@ from da_component.pipeline import Step, Thread
 
 log = logging.getLogger("da_component")
 
-_PAYLOAD = re.compile(r"\s*/[^\s{@]+(@[\d.]+)?\s*(\{.*\})?\s*", re.DOTALL)
+_PAYLOAD = re.compile(r"/[^\s{@]+(@[\d.]+)?(\s*\{.*\})?", re.DOTALL)
 
 
 def is_payload(text: str) -> bool:
     """Whether a message is a button's `/intent{...}`, whose parse Rasa replaces with its own."""
-    return bool(_PAYLOAD.fullmatch(text))
+    return bool(_PAYLOAD.fullmatch(text.strip()))
 
 
 def tag_message(model: Model, events: Sequence[Event], turn: Turn) -> dict[str, Any]:

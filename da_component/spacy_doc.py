@@ -5,7 +5,6 @@ and `n_process`, and no later turn can change them. The attributes decode them w
 """
 
 from bisect import bisect_right
-from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -96,26 +95,25 @@ def _has_times(doc: Doc) -> bool:
 
 
 def _words(doc: Doc, unspaced: bool) -> list[Word]:
-    groups: list[list[Token]] = []
+    words: list[Word] = []
     apart = True
-    for token in doc:
-        if not token.is_space:
-            if apart or (unspaced and not token.is_punct):
-                groups.append([])
-            groups[-1].append(token)
+    for token, start, end in zip(doc, *(_token_values(doc, name) for name in _TIMES)):
+        if token.is_space:
+            pass
+        elif apart or (unspaced and not token.is_punct):
+            words.append(Word(token.text, start, end))
+        else:
+            last = words[-1]
+            start = start if last.start is None else last.start
+            words[-1] = Word(last.text + token.text, start, last.end if end is None else end)
         apart = token.is_space or bool(token.whitespace_)
-    return [
-        Word(
-            "".join(token.text for token in group),
-            _time(min, [token._.start_time for token in group]),
-            _time(max, [token._.end_time for token in group]),
-        )
-        for group in groups
-    ]
+    return words
 
 
-def _time(pick: Callable[..., Any], times: list[float | None]) -> float | None:
-    return pick((time for time in times if time is not None), default=None)
+def _token_values(doc: Doc, name: str) -> list[Any]:
+    default, _, getter, _ = Token.get_extension(name)
+    stored: dict[Any, Any] = doc.user_data
+    return [getter(t) if getter else stored.get(("._.", name, t.idx, None), default) for t in doc]
 
 
 def _turn(doc: Doc) -> Turn | None:

@@ -54,15 +54,16 @@ class DialogActTracker:
     def __init__(
         self,
         model: str | os.PathLike[str] | Model = "en-general",
-        store: str = "memory",
+        store: str | None = None,
         **settings: Any,
     ) -> None:
+        """Without a `store`, the model's settings decide, and their default is "memory"."""
         if not isinstance(model, Model):
             model = load_model(model, **settings)
         elif settings:
             model = model.with_settings(**settings)
         self.model = model
-        self.store = _open_store(store, model)
+        self.store = _open_store(model.settings.store if store is None else store, model)
 
     def track(
         self,

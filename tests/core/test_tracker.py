@@ -154,6 +154,14 @@ def test_a_store_that_never_accepts_is_given_up(tracker, monkeypatch):
         tracker.track("Hello.", "a")
 
 
+def test_a_store_in_the_models_settings_is_used(echo, tmp_path):
+    address = f"sqlite:///{tmp_path}/history.db"
+    with DialogActTracker(echo.with_settings(store=address)) as tracker:
+        tracker.track("Hello.", "a")
+    with DialogActTracker(echo, address) as tracker:
+        assert len(tracker.history("a")) == 1
+
+
 def test_unknown_stores_and_settings(echo):
     with pytest.raises(PluginError, match="did you mean 'sqlite'"):
         DialogActTracker(echo, "sqllite:///history.db")

@@ -168,6 +168,15 @@ def test_other_components_see_no_change(echo_folder):
     assert [entity.text for entity in doc.ents] == ["New York"]
 
 
+def test_a_pipeline_trains_around_it(nlp):
+    before = acts(nlp(TWO_ACTS))
+    nlp.add_pipe("textcat", first=True)
+    example = Example.from_dict(nlp.make_doc("Hello."), {"cats": {"good": 1.0, "bad": 0.0}})
+    nlp.update([example], sgd=nlp.initialize(lambda: [example]))
+    doc = nlp(TWO_ACTS)
+    assert (set(doc.cats), acts(doc)) == ({"good", "bad"}, before)
+
+
 def test_a_saved_pipeline_and_its_docs_open_in_a_new_process(toy_folder, tmp_path):
     model = shutil.copytree(toy_folder, tmp_path / "model")
     nlp = pipeline(model, history_turns=2)

@@ -23,6 +23,7 @@ rules:
           - dialog_act: hold
       - action: action_keep_listening
 
+  # Leave this one out if the bot has a fallback rule of its own.
   - rule: fall back otherwise
     steps:
       - intent: nlu_fallback
