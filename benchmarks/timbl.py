@@ -81,7 +81,7 @@ class Comparison:
 def _rows(turns: list[TurnView], acts: list[list[str]]) -> list[Row]:
     features = Features(Options())
     return [
-        [*values, previous, act]
+        [*values[1:], previous, act]
         for turn, own in zip(turns, acts)
         for values, previous, act in zip(features.of(turn), [NOTHING, *own], own)
     ]

@@ -73,12 +73,9 @@ def test_prunes_what_the_other_half_contradicts():
 
 
 def test_grows_on_the_second_half_too():
-    # "c" is of class 2, but only in the second half is there a class to tell it from.
-    examples = (
-        {("a", 0, h): 9 for h in (0, 1)} | {("c", 2, h): 9 for h in (0, 1)} | {("b", 1, 1): 9}
-    )
-    tree = grow_tree(examples, ["A", "B", "C"])
-    assert [tree.answers[tree.leaf(unit)] for unit in "abc"] == ["A", "B", "C"]
+    # The first half is pure, so nothing grows on it.
+    tree = grow_tree({("b", 1, 0): 9, ("a", 0, 1): 20, ("b", 1, 1): 1}, ["A", "B"])
+    assert [tree.answers[tree.leaf(unit)] for unit in "ab"] == ["A", "B"]
 
 
 @pytest.mark.parametrize("style", [lambda dialog: dialog, bare_dialog], ids=["marked", "bare"])

@@ -7,6 +7,8 @@ from functools import cache
 from da_component.plugin import Turn, TurnView, Unit
 
 _LEAST_SHARE = 0.1
+WINNING_MARGIN = 1.001
+"""Where smoothing would overturn a decision, its score is lifted to this times the best."""
 
 
 class ActShares:

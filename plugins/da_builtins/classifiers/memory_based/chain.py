@@ -57,7 +57,9 @@ class Chain:
 def chain_weights(
     examples: Examples, place: str, targets: Sequence[int], weighting: Weighting
 ) -> list[list[float]]:
-    return [learn_weights(examples, _members(examples, place, t), t, weighting) for t in targets]
+    """The first column, the place, only chooses the examples, and so has no weight."""
+    learnt = (learn_weights(examples, _members(examples, place, t), t, weighting) for t in targets)
+    return [[0.0, *weights[1:]] for weights in learnt]
 
 
 def _members(examples: Examples, place: str, target: int) -> NDArray[np.bool_]:

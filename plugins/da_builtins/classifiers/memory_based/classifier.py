@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from da_builtins.classifiers.labels import ActShares
+from da_builtins.classifiers.labels import WINNING_MARGIN, ActShares
 from da_builtins.classifiers.memory_based.chain import ANY_PLACE, Chain, Decisions, chain_weights
 from da_builtins.classifiers.memory_based.examples import Examples
 from da_builtins.classifiers.memory_based.features import FIRST, LATER, NOTHING, Features, Options
@@ -29,7 +29,6 @@ _REMEMBERED_UNITS = 10_000
 _TUNING_UNITS = 2000
 _KS = [1, 3, 5]
 _PRIOR_VOTES = [0.01, 0.03, 0.1, 0.3, 1.0, 2.0, 4.0]
-_WINNING_MARGIN = 1.001
 
 
 class Setup(Struct, frozen=True):
@@ -117,9 +116,9 @@ class MemoryBasedClassifier:
         return UnitScores(np.array(rows), dimensions)
 
     def _scores(self, unit: Decisions, prior_votes: float) -> Floats:
-        """Shares of the votes. The act that won is lifted, if need be, to just above the rest."""
+        """Smoothed shares of the votes."""
         scores = unit.act_votes.dot(self._as_labels) + prior_votes * self._prior
-        scores[self._label_numbers[unit.tags[-1]]] = scores[scores.argmax()] * _WINNING_MARGIN
+        scores[self._label_numbers[unit.tags[-1]]] = scores[scores.argmax()] * WINNING_MARGIN
         return scores / scores.sum()
 
     def _tuned(self, dev: list[TurnView]) -> Setup:

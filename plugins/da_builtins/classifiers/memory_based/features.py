@@ -27,7 +27,7 @@ class Options(Struct, frozen=True):
 
 
 class Features:
-    """What is known of a unit before any decision. The first feature is its place in the turn."""
+    """What is known of a unit before any decision. First comes its place in the turn."""
 
     def __init__(self, options: Options) -> None:
         self._options = options

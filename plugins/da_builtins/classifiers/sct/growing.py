@@ -103,7 +103,9 @@ class _Grower:
         weights = self._weights[members] * (self._halves[members] == half)
         questions, units = answers(pattern, self._texts, members)
         asked, rows = np.unique(questions, return_inverse=True)
-        supported = np.bincount(rows, weights[units], len(asked)) > 0
+        # The other half could not judge a question to which none of its units says yes.
+        in_half = np.bincount(rows * 2 + self._halves[members[units]], minlength=2 * len(asked))
+        supported = (in_half.reshape(-1, 2) > 0).all(1)
         if not supported.any():
             return
         asked, units = asked[supported], units[supported[rows]]

@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from da_builtins.classifiers.labels import WINNING_MARGIN
 from da_builtins.classifiers.sct.patterns import GAP, matches
 from da_component.plugin import Floats, PartFiles
 
@@ -28,8 +29,12 @@ class Tree:
             (keyword,) = (Counter(patterns[node]) - Counter(patterns[parent])).keys() - {GAP}
             self.children[parent].append(node)
             self._asking_about[parent].setdefault(keyword, []).append(node)
-        self.probabilities = self._smooth()
-        self.answers = [classes[best] for best in self.probabilities.argmax(1).tolist()]
+        scores = self._smooth()
+        winners = np.where(counts == counts.max(1, keepdims=True), scores, 0).argmax(1)
+        scores[np.arange(len(scores)), winners] = scores.max(1) * WINNING_MARGIN
+        self.probabilities = scores / scores.sum(1, keepdims=True)
+        self.answers = [classes[winner] for winner in winners.tolist()]
+        """Each leaf's commonest class."""
 
     @classmethod
     def read(cls, files: PartFiles, name: str, classes: list[str]) -> "Tree":
