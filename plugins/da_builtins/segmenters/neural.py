@@ -13,6 +13,7 @@ class NeuralSegmenter(NetworkPart):
     def __init__(self, files: PartFiles) -> None:
         super().__init__(files)
         self.context_turns = CONTEXT_TURNS if self._network.spec.lead_in else 0
+        self.reads_times = self._network.spec.timed
 
     def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
         return [boundaries for boundaries, _ in self._network.encode(turns)]
