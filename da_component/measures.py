@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from rapidfuzz.distance import Levenshtein
-
 from da_component.dialog import Unit
 
 NO_ACT = "(rejected)"
@@ -181,6 +179,8 @@ class SegmentCounts(Counts):
         ]
         self.labelled_units += len(wanted)
         if wanted != got:
+            from rapidfuzz.distance import Levenshtein  # Tagging starts sooner without it.
+
             self.edits.update(edit.tag for edit in Levenshtein.editops(wanted, got))
 
     def measures(self) -> dict[str, Any]:
