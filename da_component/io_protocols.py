@@ -72,9 +72,9 @@ class WriteRequest:
 class Writer(Protocol):
     """Writes dialogs, tagged or not. The constructor takes no arguments.
 
-    Two attributes are optional. `concatenates = True` says that two outputs joined end to end are
-    one, so that workers can share the writing. `for_terminals = True` says that it makes text
-    harmless itself, so that its own colour codes are let through.
+    Three flags are optional. `concatenates`: outputs can be joined end to end, so workers share
+    the writing. `one_dialog`: a file holds only one, so a folder gets a file for each.
+    `for_terminals`: it makes text harmless itself, so its own colour codes are let through.
     """
 
     suffixes: Sequence[str]

@@ -8,7 +8,6 @@ import click
 from da_component.cli.destination import Destination
 from da_component.cli.options import gather_read_options, output_options, read_options
 from da_component.jobs.local import run_locally
-from da_component.jobs.plan import cut_inputs
 from da_component.jobs.work import Work
 
 
@@ -25,4 +24,4 @@ def convert(paths: tuple[str, ...], **options: Any) -> None:
     destination = Destination(options["output"], options["writer"], "jsonl", options["force"])
     inputs = destination.list_inputs(paths, reading)
     work = Work(None, destination.writer, reading)
-    destination.write(work, partial(run_locally, jobs=1), inputs, cut_inputs(inputs, reading))
+    destination.write(work, partial(run_locally, jobs=1), inputs)

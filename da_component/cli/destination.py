@@ -13,11 +13,12 @@ from typing import Any
 import click
 
 from da_component.cli.console import counted, progress_bars, report_error, say
+from da_component.dialog import Dialog
 from da_component.errors import InputError
 from da_component.inputs import Input, list_inputs
 from da_component.jobs.folder import ResultFolder
 from da_component.jobs.job import Job, Runner
-from da_component.jobs.plan import Piece, input_bytes
+from da_component.jobs.plan import Piece, cut_inputs, cut_singly, input_bytes
 from da_component.jobs.work import Work
 from da_component.output import (
     check_not_input,
@@ -60,8 +61,17 @@ class Destination:
             check_replaceable(path)
         return inputs
 
-    def write(self, work: Work, run: Runner, inputs: list[Input], pieces: Iterable[Piece]) -> None:
-        """Do the job. It ends with status 1 if any input was bad."""
+    def write(
+        self, work: Work, run: Runner, inputs: list[Input], dialog: Dialog | None = None
+    ) -> None:
+        """Do the job, on the inputs or else on their one `dialog`. Bad input gives status 1."""
+        pieces: Iterable[Piece]
+        if dialog is not None:
+            pieces = [Piece(inputs[0], 0, dialogs=[dialog])]
+        elif self.is_folder and getattr(self.writer, "one_dialog", False):
+            pieces = cut_singly(inputs, work.options)
+        else:
+            pieces = cut_inputs(inputs, work.options)
         sizes = [input_bytes(input) for input in inputs]
         total = 0 if None in sizes else sum(filter(None, sizes))
         task = "Tagging" if work.model else "Converting"

@@ -25,7 +25,6 @@ from da_component.errors import InputError
 from da_component.inputs import Input
 from da_component.jobs.job import Runner
 from da_component.jobs.local import run_locally
-from da_component.jobs.plan import Piece, cut_inputs
 from da_component.jobs.work import Work
 from da_component.model import load_model
 from da_component.reading import read_input
@@ -78,28 +77,25 @@ def tag(
     destination = Destination(options["output"], options["writer"], "table", options["force"])
     inputs = [Input("text")] if texts else destination.list_inputs(paths, reading)
     model = load_model(**gather_settings(options["config"], options))
+    dialog = None
     if texts:
-        dialog = Dialog(id="text", turns=[Turn(text) for text in texts])
-        pieces: Any = [
-            Piece(inputs[0], 0, dialogs=[bare_dialog(dialog) if options["bare"] else dialog])
-        ]
+        dialog = Dialog(turns=[Turn(text) for text in texts])
+        dialog = bare_dialog(dialog) if options["bare"] else dialog
     elif audio:
-        inputs = [dataclasses.replace(input, recording=audio) for input in inputs]
-        pieces = [_with_audio(inputs, audio, reading)]
-    else:
-        pieces = cut_inputs(inputs, reading)
+        dialog = _with_audio(inputs, audio, reading)
+        inputs = [dataclasses.replace(inputs[0], recording=audio)]
     work = Work(model, destination.writer, reading, options["keep_units"], options["explain"])
-    destination.write(work, _runner(jobs, ray), inputs, pieces)
+    destination.write(work, _runner(jobs, ray), inputs, dialog)
 
 
-def _with_audio(inputs: list[Input], audio: Path, reading: dict[str, Any]) -> Piece:
+def _with_audio(inputs: list[Input], audio: Path, reading: dict[str, Any]) -> Dialog:
     dialogs = list(islice(read_input(inputs[0], **reading), 2))
     if len(inputs) > 1 or len(dialogs) > 1:
         raise InputError(
             "--audio is for one dialog, and there are several; put each recording beside its "
             "transcript under the same name, or give each dialog its `audio`."
         )
-    return Piece(inputs[0], 0, dialogs=[replace(dialogs[0], audio=str(audio.absolute()))])
+    return replace(dialogs[0], audio=str(audio.absolute()))
 
 
 def _runner(jobs: int | None, ray: str | None) -> Runner:

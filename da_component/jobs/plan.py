@@ -97,6 +97,17 @@ def cut_inputs(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piec
             yield Piece(input, size)
 
 
+def cut_singly(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piece]:
+    """A part for each dialog, for a format whose file holds only one."""
+    for input in inputs:
+        dialogs, errors = Piece(input, 0).read(options)
+        if errors:
+            yield Piece(input, 0, None, [], errors)
+        for number, dialog in enumerate(dialogs, 1):
+            size = (input_bytes(input) or 0) // len(dialogs)
+            yield Piece(input, size, number if len(dialogs) > 1 else None, [dialog])
+
+
 def group_tasks(pieces: Iterable[Piece]) -> Iterator[Task]:
     """Small pieces share a task, so that the model works in large batches."""
     task: Task = []

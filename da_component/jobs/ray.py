@@ -18,8 +18,8 @@ with needs_extra("ray", "Running on Ray"):
 class _Worker:
     """A Ray actor. Ray starts another if it dies, and hands its tasks out again."""
 
-    def __init__(self, work: "ray.ObjectRef[Work]") -> None:
-        self._work: Work = ray.get(work)
+    def __init__(self, work: Work) -> None:
+        self._work = work
 
     def __call__(self, row: dict[str, bytes]) -> dict[str, bytes]:
         try:
@@ -58,6 +58,8 @@ def _connect(address: str) -> None:
         raise InputError("Ray Data does not work through ray://; run the job on one of the nodes.")
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
+    except ray.exceptions.RayError as error:
+        raise DialogActError(f"Ray refused the job: {' '.join(str(error).split())}") from None
     except (ConnectionError, ValueError):
         raise DialogActError(
             f"no Ray cluster answers at '{address}'; start one with `ray start --head`."
@@ -73,7 +75,7 @@ def _dataset(work: Work, rows: list[dict[str, bytes]], jobs: int | None) -> "ray
     workers = jobs or int(ray.cluster_resources().get("CPU", 0)) // threads
     return ray.data.from_items(rows, override_num_blocks=len(rows)).map(
         _Worker,  # type: ignore[arg-type]
-        fn_constructor_args=(ray.put(work),),
+        fn_constructor_args=(work,),
         compute=ray.data.ActorPoolStrategy(min_size=1, max_size=max(1, min(workers, len(rows)))),
         num_cpus=threads,
     )

@@ -19,7 +19,7 @@ def units(result):
 
 
 def test_text_gives_a_table_of_units(cli):
-    rows = cli("tag -m toy --text 'Thanks. Where is my parcel?'").stdout.splitlines()[2:]
+    rows = cli("tag -m toy --text 'Thanks. Where is my parcel?'").stdout.splitlines()[1:]
     rows = [row for row in rows if not row.startswith(" ")]  # Less the lines of dimensions.
     assert [(row.split()[0], row.split(None, 2)[2]) for row in rows] == [
         ("thanks", "Thanks."),

@@ -25,6 +25,17 @@ def test_each_input_has_its_result(cli, inputs):
     assert "greeting" in Path("out/sub/d.txt.jsonl").read_text()
 
 
+def test_each_dialog_has_its_textgrid(cli):
+    write_jsonl("in/two.jsonl", toy_dialogs(2))
+    Path("in/one.txt").write_text("Ann: Hello.")
+    cli(f"{TAG} -f textgrid")
+    assert list(files_in("out")) == [
+        "one.txt.TextGrid",
+        "two.jsonl.part-00001.TextGrid",
+        "two.jsonl.part-00002.TextGrid",
+    ]
+
+
 def test_only_what_is_missing_or_changed_is_done_again(cli, inputs):
     cli(TAG)
     assert cli(TAG).stderr == "Kept 3 files that an earlier run finished.\n"

@@ -57,7 +57,8 @@ class Page:
     def set(self, selector, value):
         self.run(
             "const field = document.querySelector(arguments[0]); field.value = arguments[1];"
-            "for (const name of ['input', 'change']) field.dispatchEvent(new Event(name, {bubbles: true}))",
+            "for (const name of ['input', 'change'])"
+            "  field.dispatchEvent(new Event(name, {bubbles: true}))",
             selector,
             value,
         )

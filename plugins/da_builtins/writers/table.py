@@ -10,7 +10,7 @@ from typing import Any
 import click
 from rich.cells import cell_len
 
-from da_builtins.writers.units import act_name, clock, named, shown_units
+from da_builtins.writers.units import act_name, clock, shown_units
 from da_component.plugin import NO_ACT, Dialog, Unit, WriteRequest, printable
 
 _WIDEST_SPEAKER = 24
@@ -28,13 +28,13 @@ class TableWriter:
         width = shutil.get_terminal_size().columns if terminal else sys.maxsize
         coloured = terminal and not os.environ.get("NO_COLOR")
         places = {act: place for place, act in enumerate(request.labels)}
-        for number, (name, dialog) in enumerate(named(request.dialogs)):
-            text = "\n" * bool(number) + "".join(_lines(name, dialog, width, places))
+        for number, dialog in enumerate(request.dialogs):
+            text = "\n" * bool(number) + "".join(_lines(dialog, width, places))
             request.stream.write((text if coloured else click.unstyle(text)).encode())
             request.stream.flush()
 
 
-def _lines(name: str, dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
+def _lines(dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
     header = ["Time", "Speaker", "Act", "Conf."]
     rows = [
         (_cells(unit, turn.speaker if number == 0 else None), unit)
@@ -53,7 +53,8 @@ def _lines(name: str, dialog: Dialog, width: int, places: dict[str, int]) -> Ite
         )
 
     dim, bold = {"dim": True}, {"bold": True}
-    yield click.style(_one_line(name), bold=True, underline=True) + "\n"
+    if dialog.id is not None:
+        yield click.style(_one_line(str(dialog.id)), bold=True, underline=True) + "\n"
     yield padded(header, [dim] * len(header)) + click.style("Text", dim=True) + "\n"
     for cells, unit in rows:
         colour = _COLOURS[places.setdefault(cells[2], len(places)) % len(_COLOURS)]

@@ -15,6 +15,7 @@ _SHORTEST_TICKS = 1000
 
 class TextGridWriter:
     suffixes = (".TextGrid",)
+    one_dialog = True
 
     def write(self, request: WriteRequest) -> None:
         dialogs = list(islice(request.dialogs, 2))

@@ -1,6 +1,5 @@
 """A place on a time axis for every unit, even where the transcript has no times."""
 
-import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ from da_component.plugin import Dialog, Unit
 
 _SECONDS_A_CHARACTER = 0.07
 _SHORTEST_SECONDS = 0.01
+_LATEST_SECONDS = 1e10  # Later than this, a float no longer tells microseconds apart.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,4 +62,4 @@ def has_times(dialog: Dialog) -> bool:
 
 
 def _known(time: float | None) -> float | None:
-    return time if time is not None and 0 <= time < math.inf else None
+    return time if time is not None and 0 <= time < _LATEST_SECONDS else None

@@ -1,0 +1,40 @@
+"""How quick the page is with a thousand Switchboard calls, in Chromium."""
+
+import os
+import tempfile
+import time
+from itertools import islice
+from pathlib import Path
+
+from da_component import read_dialogs
+from da_component.output import load_writer
+from da_component.plugin import WriteRequest
+from tests.browser import chromium
+
+DRAWN = "requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(arguments[0])))"
+STEPS = {
+    "Filter by an act": "document.querySelector('#acts button').click()",
+    "Clear the filter": "document.querySelector('#clear').click()",
+    "Open a dialog": "document.querySelector('#dialogs a').click()",
+}
+
+
+def main() -> None:
+    calls = islice(read_dialogs(Path(os.environ["DA_COMPONENT_DATA"], "swda")), 1000)
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        page = Path(folder, "page.html")
+        with page.open("wb") as stream:
+            load_writer("html").write(WriteRequest(calls, stream))
+        started = time.perf_counter()
+        browser.get(page.as_uri())
+        browser.execute_async_script(DRAWN)
+        seconds, summary = time.perf_counter() - started, browser.find_element("id", "summary").text
+        print(f"{summary}, {page.stat().st_size / 1e6:.0f} MB\nOpen the page: {seconds:.2f} s")
+        for name, script in STEPS.items():
+            started = time.perf_counter()
+            browser.execute_async_script(f"{script}; {DRAWN}")
+            print(f"{name}: {time.perf_counter() - started:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
