@@ -51,6 +51,8 @@ class Part(Protocol):
 
 
 class Segmenter(Part, Protocol):
+    """One that uses word times sets `reads_times = True`, so that fusion counts them once."""
+
     def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
         """For each turn, the probability that a unit ends after each word.
 
