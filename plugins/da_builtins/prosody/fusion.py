@@ -26,7 +26,7 @@ class Weights(Struct, frozen=True):
 Pair = tuple[Weights, Weights]
 """For gaps without a pause and with one. In a pause the words say less: it may be a hesitation."""
 # For a text model that no weights were fitted to: its odds and its prior stand as they are.
-UNFITTED = Weights(xi=1 / 0.6, bias=0.0, exponent=0.6)
+UNFITTED = Weights(xi=1 / 0.7, bias=0.0, exponent=0.7)
 
 
 class Fusion:

@@ -33,6 +33,8 @@ class Recording:
             raise InputError(
                 f"{self.name} has a rate of {self.rate:g}; give it in hertz, such as 16000."
             )
+        if not self.length * self.channels:
+            raise InputError(f"{self.name} has no samples; leave it out, or record it again.")
         if self.seconds > limits.AUDIO_SECONDS:
             raise InputError(
                 f"{self.name} lasts {self.seconds / 3600:.1f} hours and the limit is "
@@ -69,7 +71,10 @@ def open_recording(audio: Audio) -> Recording:
 def _from_array(audio: Any) -> Recording:
     if not (isinstance(audio, tuple | list) and len(audio) == 2 and isinstance(audio[1], Real)):
         raise InputError("audio is a path, or a pair of an array of samples and their rate.")
-    samples = np.asarray(audio[0])
+    try:
+        samples = np.asarray(audio[0])
+    except ValueError:
+        samples = np.empty(0, object)
     if samples.dtype.kind not in "fiu" or samples.ndim not in (1, 2):
         raise InputError("the audio's samples must be numbers, in one or two dimensions.")
     if samples.ndim == 1:

@@ -35,13 +35,13 @@ def syllables_of(view: TurnView) -> Syllables | None:
         return None
     if not any(word.syllables for word in view.timed):
         return None if stretch is None else _heard(times, stretch)
-    rows = []
+    rows: list[tuple[float | None, ...]] = []
     for number, (word, (start, end)) in enumerate(zip(view.timed, times.tolist())):
         rows += [
             (number, s.start, s.end, s.pitch, s.intensity, s.peak_intensity, s.glide)
             for s in word.syllables or ()
         ] or [(number, start, end, None, None, None, None)]
-    table = np.array(rows, float)
+    table = np.array(rows, np.float64)
     table[~np.isfinite(table)] = np.nan
     words, spans = table[:, 0].astype(np.intp), table[:, 1:3]
     hertz, *others = table[:, 3:].T
@@ -53,7 +53,8 @@ def syllables_of(view: TurnView) -> Syllables | None:
 def _heard(times: Floats, stretch: Stretch) -> Syllables:
     # A syllable's peak is a vowel, so a hiss must not make one.
     sonority = np.where(np.isnan(stretch.pitch), 0, stretch.intensity).tolist()
-    words, spans = [], []
+    words: list[int] = []
+    spans: list[tuple[float, float]] = []
     for word, ((start, end), (first, stop)) in enumerate(
         zip(times.tolist(), stretch.frames_at(times).tolist())
     ):

@@ -24,7 +24,7 @@ def damaged_words(
 ) -> list[Word]:
     times = damage(usable(np.array([(word.start, word.end) for word in words], float)), rng)
     spans = np.where(np.isnan(times), None, times).tolist()  # type: ignore[call-overload]
-    return [Word(word.text, *span, word.syllables) for word, span in zip(words, spans)]
+    return [Word(word.text, start, end, word.syllables) for word, (start, end) in zip(words, spans)]
 
 
 def damaged(view: TurnView, rng: np.random.Generator) -> TurnView:
