@@ -125,8 +125,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("train", "test", "cache"):
         parser.add_argument(name, type=lambda path: Path(path).resolve())
-    parser.add_argument("--units", type=int, default=5000, help="train on so many units")
-    parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--units", type=int, default=6000, help="train on so many units")
+    parser.add_argument("--epochs", type=int, default=3)
     parser.add_argument("--turns", type=int, help="time only the first so many turns")
     given = parser.parse_args()
     recipe = repr((given.units, pipeline(given.epochs))).encode()
