@@ -1,6 +1,6 @@
 """The measures. Each keeps counts and divides once; with nothing to count it is None."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -167,15 +167,15 @@ class SegmentCounts(Counts):
 
     def _align(self, reference: Sequence[Unit], tagged: Sequence[Unit]) -> None:
         wanted = [
-            counted_as(unit, act_of(partner))
-            for unit, partner in zip(reference, _at_middles(reference, tagged))
+            next((act for act in map(act_of, partners) if act in unit.acts), unit.acts[0])
+            for unit, partners in zip(reference, _overlapping(reference, tagged))
             if unit.acts
         ]
         # A rejected unit makes no claim, and a stretch that nobody labelled can't refute one.
         got = [
             act_of(unit)
-            for unit, partner in zip(tagged, _at_middles(tagged, reference))
-            if unit.act is not None and partner.acts
+            for unit, partners in zip(tagged, _overlapping(tagged, reference))
+            if unit.act is not None and any(partner.acts for partner in partners)
         ]
         self.labelled_units += len(wanted)
         if wanted != got:
@@ -212,8 +212,10 @@ class SegmentCounts(Counts):
         }
 
 
-def _at_middles(units: Sequence[Unit], others: Sequence[Unit]) -> list[Unit]:
-    """For each unit, the one of the others that lies over its middle."""
+def _overlapping(units: Sequence[Unit], others: Sequence[Unit]) -> list[Sequence[Unit]]:
+    """For each unit, those of the others that share words with it."""
     starts = [other.start_char or 0 for other in others]
-    middles = (((unit.start_char or 0) + (unit.end_char or 0) - 1) // 2 for unit in units)
-    return [others[bisect_right(starts, middle) - 1] for middle in middles]
+    return [
+        others[bisect_right(starts, u.start_char or 0) - 1 : bisect_left(starts, u.end_char or 0)]
+        for u in units
+    ]

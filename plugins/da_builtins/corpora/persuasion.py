@@ -18,14 +18,17 @@ class Persuasion:
         return (folder / _TABLE).is_file()
 
     def read(self, request: CorpusRequest) -> Iterator[Dialog]:
-        import openpyxl
+        from python_calamine import CalamineWorkbook
 
-        header, *rows = openpyxl.load_workbook(request.folder / _TABLE).worksheets[0].values
+        workbook = CalamineWorkbook.from_path(request.folder / _TABLE, load_merged_cells=False)
+        header, *rows = workbook.get_sheet_by_index(0).to_python()
         chats: dict[str, list[Said]] = {}
         for row in (dict(zip(header, cells)) for cells in rows):
-            label = row["er_label_1"] or row["ee_label_1"]
-            act = default_act("persuasion", label) if request.tagset == "default" else label
+            label = str(row["er_label_1"] or row["ee_label_1"])
+            act = default_act("persuasion", label) if request.tagset == "default" else label or None
             speaker = "persuadee" if row["B4"] else "persuader"
-            chats.setdefault(row["B2"], []).append(Said(speaker, untimed(str(row["Unit"])), act))
+            chats.setdefault(str(row["B2"]), []).append(
+                Said(speaker, untimed(str(row["Unit"])), act)
+            )
         for name in without_own_dev(list(chats), request.split, 10) if request.split else chats:
             yield Dialog(id=name, turns=as_turns(chats[name]))

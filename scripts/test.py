@@ -1,0 +1,23 @@
+"""Install everything into .venv-test, then run ruff, mypy and the tests.
+
+With --rasa it also builds the Rasa environment, which needs Python 3.10, and tests there.
+Tests that need a missing program (redis-server, timbl, praat, chromium) are skipped.
+"""
+
+import sys
+
+from environment import Environment
+
+environment = Environment(".venv-test")
+environment.create()
+environment.module("pip", "install", "--quiet", "uv", "torch==2.13.0")
+packages = ["--editable", ".[all]", "--editable", "plugins/example", "-r", "requirements-dev.txt"]
+environment.module("uv", "pip", "install", "--quiet", *packages)
+environment.module("ruff", "check")
+environment.module("ruff", "format", "--check")
+environment.module("mypy")
+environment.module("pytest", "-q", "-rs", "--ignore=tests/rasa")
+if "--rasa" in sys.argv:
+    rasa = Environment(".venv-rasa")
+    environment.run("bash", ".ci/rasa-env", rasa.folder)
+    rasa.module("pytest", "-q", "-rs", "tests/rasa", "tests/spacy", "tests/stores")
