@@ -3,55 +3,66 @@
 python -m benchmarks.polygrams
 """
 
-import os
 import resource
 import time
-from pathlib import Path
+from collections.abc import Callable
 from statistics import median
 
-from da_component import DialogActTracker, Model, read_dialogs, train
-from da_component.dialog import Dialog
+from da_component import Dialog, DialogActTracker, Model, Turn, train
+from recipes.corpora import data_folder, load
 
 
-def live_milliseconds(model: Model, dialogs: list[Dialog]) -> float:
-    tracker, times = DialogActTracker(model), []
+def median_milliseconds(tag: Callable[[Turn, str], object], dialogs: list[Dialog]) -> float:
+    times = []
     for dialog in dialogs:
         for turn in dialog.turns:
             start = time.perf_counter()
-            tracker.track(turn.text, str(dialog.id), turn.speaker)
+            tag(turn, str(dialog.id))
             times.append(time.perf_counter() - start)
     return 1000 * median(times)
 
 
-def batch_milliseconds(model: Model, dialogs: list[Dialog]) -> float:
+def cpu_seconds(work: Callable[[], object]) -> float:
     start = time.process_time()
-    turns = sum(len(dialog.turns) for dialog in model.tag(dialogs))
-    return 1000 * (time.process_time() - start) / turns
-
-
-def long_turn_seconds(model: Model, words: list[str]) -> float:
-    tracker, start = DialogActTracker(model), time.process_time()
-    tracker.track(" ".join(words))
+    work()
     return time.process_time() - start
 
 
+def time_tagging(model: Model, dialogs: list[Dialog]) -> None:
+    tracker, turns = DialogActTracker(model), [turn for d in dialogs for turn in d.turns]
+    live = median_milliseconds(lambda t, name: tracker.track(t.text, name, t.speaker), dialogs)
+    batch = 1000 * cpu_seconds(lambda: list(model.tag(dialogs))) / len(turns)
+    words = [word for turn in turns for word in turn.text.split()][:3000]
+    short = cpu_seconds(lambda: tracker.track(" ".join(words)))
+    long = cpu_seconds(lambda: tracker.track(" ".join(words * 10)))
+    print(f"  the median turn {live:.3f} ms, a turn in a batch {batch:.3f} ms")
+    print(f"  3,000 words in one turn {short:.3f} s, and 30,000 {long:.3f} s")
+
+
+def time_textcat(labels: list[str], dialogs: list[Dialog]) -> None:
+    """Its speed does not depend on its weights, so it is left untrained."""
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("textcat")
+    nlp.config["initialize"]["components"]["textcat"] = {"labels": labels}
+    nlp.initialize()
+    live = median_milliseconds(lambda turn, _: nlp(turn.text), dialogs)
+    print(f"spaCy's textcat: the median turn {live:.3f} ms")
+
+
 def main() -> None:
-    swda = Path(os.environ["DA_COMPONENT_DATA"]) / "swda"
     start = time.process_time()
-    model = train(swda)
+    model = train(data_folder() / "swda")
     seconds = time.process_time() - start
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"Reading, training and tuning: {seconds:.0f} s, at most {gigabytes:.2f} GB")
     print(f"The model: {sum(map(len, model.contents.values())) / 1e6:.0f} MB")
-    print(f"Its default decoding: {model.manifest.settings.decoding}")
-    dialogs = list(read_dialogs(swda, split="test"))
-    words = [word for dialog in dialogs for turn in dialog.turns for word in turn.text.split()] * 2
-    for decoding in ("threshold", "joint"):
-        variant = model.with_settings(decoding=decoding)
-        live, batch = live_milliseconds(variant, dialogs), batch_milliseconds(variant, dialogs)
-        short, long = (long_turn_seconds(variant, words[:count]) for count in (3000, 30_000))
-        print(f"{decoding}: the median turn {live:.3f} ms, a turn in a batch {batch:.3f} ms")
-        print(f"{decoding}: 3,000 words in one turn {short:.3f} s, and 30,000 {long:.3f} s")
+    dialogs = load("swda", "test")
+    for decoding in ("joint", "threshold"):
+        print(decoding, "(the default)" * (decoding == model.manifest.settings.decoding))
+        time_tagging(model.with_settings(decoding=decoding), dialogs)
+    time_textcat(model.labels, dialogs)
 
 
 if __name__ == "__main__":

@@ -88,3 +88,13 @@ def test_other_orders(order):
 
 def test_a_corpus_of_one_unit():
     assert tracker_for(corpus(("hello", "greeting"), copies=1)).track("anything").act == "greeting"
+
+
+@pytest.mark.parametrize("swap", [False, True])
+def test_dimensions_that_only_one_split_has(swap):
+    sets = [toy_dialogs(10), corpus(("Hello.", "greeting"))]
+    model = train(*sets[:: -1 if swap else 1])
+    assert DialogActTracker(model).track("Hello.").units[0].dimensions.keys() == {
+        "level",
+        "forward",
+    }

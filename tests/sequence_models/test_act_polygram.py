@@ -41,6 +41,10 @@ def test_earlier_acts_later_acts_and_the_speaker_decide(model, before, speaker, 
     assert tracker.track(text, "c", speaker).units[0].act == act
 
 
+def test_a_turn_without_a_history_is_not_forced_to_open_a_dialog(model):
+    assert DialogActTracker(model).track("yeah").act in ("accept", "acknowledge", "hold")
+
+
 def test_predict_next(model):
     tracker = DialogActTracker(model)
     assert set(list(tracker.predict_next("c"))[:2]) == {"question", "statement"}

@@ -55,6 +55,8 @@ class ClassPolygrams:
                 classes[unsure] = np.where(sets[unsure], scores, -np.inf).argmax(1)
             return classes
 
+        if not allowed.any():  # All the labels of a rare dimension may have been held out.
+            train, allowed = dev, dev_allowed
         classes, dev_classes = _first_guess(allowed), _first_guess(dev_allowed)
         polygram, log_prior = fit_to(classes, dev_classes)
         if (allowed.sum(1) > 1).any():

@@ -22,6 +22,8 @@ from da_component.plugin import Classifier, Floats, PartFiles, TrainingJob, Turn
 _OTHER_SPEAKER, _SAME_SPEAKER, _NO_ACT, _START, _INSIDE = range(5)
 _MARKERS = 5
 _FLOOR = 1e-6
+# However unheard of a sequence is, clear words can still overrule it.
+_LEAST_LIFT = 0.01
 _MOST_TUNING_TURNS, _STRETCH_TURNS = 4000, 50
 _REMEMBERED_HISTORIES = 4096
 
@@ -81,6 +83,11 @@ class ActPolygram:
         self._stream = _Stream(contents.labels, self._polygram.order)
         self._prior = np.array(contents.prior)
         self.context_turns = self._polygram.order // 2
+        acts = range(self._stream.count)
+        self._inside = [
+            self._following([self._stream.inside(act, first) for act in acts])
+            for first in (True, False)
+        ]
         self._weigh(contents.classifier_weight, contents.sequence_weight)
 
     @classmethod
@@ -129,22 +136,29 @@ class ActPolygram:
         scores = self._polygram.log_probabilities(windows.reshape(-1, self._polygram.order))
         return np.exp(scores).reshape(-1, outcomes)
 
+    def _opening_lift(self, history: tuple[int, ...]) -> Floats:
+        """How much likelier than usual each act is to open the turn."""
+        lift: Floats = self._following([history])[0, :-1] / self._prior
+        if history[-1] == self._stream.count + _START:
+            # A turn without a history may open its dialog, or may just lack a conversation id.
+            return (lift + 1) / 2
+        return lift + _LEAST_LIFT
+
     def _weigh(self, classifier_weight: float, weight: float) -> None:
         """The classifier has counted each act's prior already, so it is divided out."""
         self._classifier_weight = classifier_weight
-        acts = range(self._stream.count)
-        tables = [
-            self._following([self._stream.inside(a, first) for a in acts])
-            for first in (True, False)
-        ]
         self._moves, self._endings = [], []
-        for table in tables:
+        for table in self._inside:
             # The segmenter has counted how likely a turn is to go on, so that is divided out too.
-            ending = self._prior @ table[:, -1]
-            self._moves.append((table[:, :-1] / self._prior / (1 - ending)) ** weight)
-            self._endings.append((table[:, -1] / ending) ** weight)
+            usual = self._prior @ table
+            moves, endings = (
+                table[:, :-1] / self._prior / usual[:-1].sum(),
+                table[:, -1] / usual[-1],
+            )
+            self._moves.append((moves + _LEAST_LIFT) ** weight)
+            self._endings.append((endings + _LEAST_LIFT) ** weight)
         self._opening = lru_cache(_REMEMBERED_HISTORIES)(
-            lambda history: (self._following([history])[0, :-1] / self._prior) ** weight
+            lambda history: self._opening_lift(history) ** weight
         )
 
     def _best_weights(self, tagged: list[tuple[TurnView, Floats]]) -> tuple[float, float]:
