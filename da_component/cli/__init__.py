@@ -18,6 +18,7 @@ _REMEDIES: dict[int | None, str] = {
     errno.ENOSPC: "free some space, or write somewhere else",
     errno.EACCES: "check the permissions, or name another place",
     errno.EEXIST: "a folder is needed there, so name another place",
+    errno.ENOTDIR: "a part of that path is a file, so name another place",
 }
 
 

@@ -40,7 +40,7 @@ def progress_bars(wanted: bool = True) -> Iterator[Progress]:
             return
         bars = bars or stack.enter_context(_bars())
         if task not in tasks:
-            tasks[task] = bars.add_task(task)
+            tasks[task] = bars.add_task(task, total=total or None)
         bars.update(tasks[task], completed=done, total=total or None)
 
     with ExitStack() as stack:

@@ -1,5 +1,6 @@
 """Reports on standard output. Every cell is plain text, whatever it holds."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -42,4 +43,5 @@ def print_section(title: str, lines: Iterable[str]) -> None:
 
 
 def print_json(value: Any) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+    encoded = msgspec.json.format(msgspec.json.encode(value))
+    click.echo(printable(encoded.decode()) if sys.stdout.isatty() else encoded)

@@ -10,7 +10,7 @@ function fittingName(act, pixels) {
   if (letters >= actName(act).length) return actName(act);
   const initials = act.split(/[_ -]/).map((word) => word.slice(0, 1)).join("").toUpperCase();
   if (initials.length > 1) return letters >= initials.length ? initials : "";
-  return act && letters >= 3 ? `${act.slice(0, Math.min(letters, 4))}.` : "";
+  return act && letters >= 4 ? `${act.slice(0, 4)}.` : "";
 }
 
 function timeline(dialog, shown, onChoose) {
