@@ -8,7 +8,7 @@ the classifier reads a turn at most eight times, however long it is.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
-from math import log
+from math import inf, log
 
 import numpy as np
 
@@ -89,12 +89,12 @@ def choose_rivals(
         starts, stops = stops, [stop + len(_nth(block, n).spans) for n, stop in enumerate(stops)]
         # The turn goes on after all blocks but the last, as one in progress does.
         silence = view.silence if block is blocks[-1] else 0.0
-        scores = []
-        for rival, result, start, stop in zip(block if block[1:] else (), results, starts, stops):
+        best, best_score = 0, -inf
+        for number, rival in enumerate(block) if len(block) > 1 else ():
             shown = replace(view, spans=spans[-1:] + rival.spans, silence=silence)
-            rows = np.array([*acts[-1:], *result.acts[start:stop]])
-            scores.append(_act_score(*model.rescore(shown, rows)) - rival.cost)
-        best = scores.index(max(scores)) if scores else 0
+            rows = np.array([*acts[-1:], *results[number].acts[starts[number] : stops[number]]])
+            if (score := _act_score(*model.rescore(shown, rows)) - rival.cost) > best_score:
+                best, best_score = number, score
         chosen = slice(starts[best], stops[best])
         spans += block[best].spans
         acts += list(results[best].acts[chosen])
