@@ -20,7 +20,7 @@ class Persuasion:
     def read(self, request: CorpusRequest) -> Iterator[Dialog]:
         from python_calamine import CalamineWorkbook
 
-        workbook = CalamineWorkbook.from_path(request.folder / _TABLE, load_merged_cells=False)
+        workbook = CalamineWorkbook.from_path(str(request.folder / _TABLE))
         header, *rows = workbook.get_sheet_by_index(0).to_python()
         chats: dict[str, list[Said]] = {}
         for row in (dict(zip(header, cells)) for cells in rows):
