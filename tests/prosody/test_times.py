@@ -26,6 +26,12 @@ def test_overlaps_are_cut_and_spoilt_words_forgotten():
     np.testing.assert_equal(word_times(view), [[0, 0.5], [0.5, 0.9]] + [[NAN, NAN]] * 4)
 
 
+@pytest.mark.parametrize("stray", [(0.0, 0.0), (0.0, 0.01)])
+def test_a_word_put_at_zero_spoils_neither_neighbour(stray):
+    times = word_times(timed_view([(5.0, 5.5), stray, (6.0, 6.5)]))
+    np.testing.assert_equal(times, [[5, 5.5], [NAN, NAN], [6, 6.5]])
+
+
 @pytest.mark.parametrize("edge", [0.9, 1.2, 1.5, 0.8, 1.6])
 def test_the_signal_restores_a_pause_that_the_words_swallowed(edge):
     view = timed_view([(0.2, 0.5), (0.5, edge), (edge, 1.9)], (voice(SPOKEN), RATE))
@@ -63,7 +69,7 @@ def test_any_times_come_out_as_spans_that_do_not_overlap(spans, seed):
     clean = usable(np.array(spans))
     for times in (clean, damage_times(np.minimum(clean, 1e6), np.random.default_rng(seed))):
         assert (np.isnan(times).all(1) | (times[:, 0] < times[:, 1])).all()
-        assert not (times[:-1, 1] > times[1:, 0]).any()
+        assert (np.diff(times[~np.isnan(times)]) >= 0).all()
 
 
 def test_the_silence_after_a_turn_lasts_until_the_same_speaker_goes_on():

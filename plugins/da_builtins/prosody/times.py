@@ -23,14 +23,16 @@ def own_stretch(view: TurnView) -> Stretch | None:
 
 
 def usable(times: Floats) -> Floats:
-    """End each word where the next begins at the latest, and forget the times that are no span.
+    """Forget times that are no span or out of order, and end each word before the next begins.
 
     A word of no length was not aligned, and the room around it would pass for a pause.
     """
     times = times.copy()
     starts, ends = times.T
-    np.fmin(ends[:-1], starts[1:], out=ends[:-1], where=np.isfinite(ends[:-1]))
     times[~((starts >= 0) & (starts < ends) & (ends < np.inf))] = np.nan
+    times[1:][starts[1:] <= np.fmax.accumulate(starts)[:-1]] = np.nan
+    next_starts = np.fmin.accumulate(starts[:0:-1])[::-1]
+    np.minimum(ends[:-1], next_starts, out=ends[:-1], where=next_starts == next_starts)
     return times
 
 
