@@ -6,15 +6,13 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 
-from da_builtins.classifiers.sct.forest import Decision, Forest
+from da_builtins.classifiers.sct.forest import Decision, Forest, asks
 from da_builtins.classifiers.sct.wording import path_details, path_lines, rules
 from da_builtins.polygrams.tokens import has_marks
 from da_component.plugin import Explanation, PartFiles, TrainingJob, TurnView, UnitScores
 
 _STYLES = "styles.json"
 _BARE, _PUNCTUATED = "bare", "punctuated"
-# Below this share of the turns, marks are stray ones and too few to learn from.
-_LEAST_PUNCTUATED = 0.2
 
 
 class Options(Struct):
@@ -31,8 +29,8 @@ class TreeClassifier:
     @classmethod
     def train(cls, job: TrainingJob) -> None:
         options = job.options(Options)
-        punctuated = sum(has_marks(view.words) for view in job.train) / len(job.train)
-        styles = [_PUNCTUATED, _BARE] if punctuated >= _LEAST_PUNCTUATED else [_BARE]
+        punctuated = any(asks(view.words[-1]) for view in job.train)
+        styles = [_PUNCTUATED, _BARE] if punctuated else [_BARE]
         for done, style in enumerate(styles, 1):
             forest = Forest.grow(job, style == _PUNCTUATED, options.dialog_states)
             forest.write(job.files.folder(style))

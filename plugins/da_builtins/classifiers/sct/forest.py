@@ -15,6 +15,7 @@ from da_builtins.polygrams.tokens import bare_tokens, split_marks
 from da_component.plugin import PartFiles, TrainingJob, TurnView
 
 _CONTENTS = "forest.json"
+_QUESTION_MARKS = frozenset("?？؟")
 # With fewer development units than this, a state's tree could beat the general one only by luck.
 _LEAST_JUDGES = 20
 
@@ -111,12 +112,18 @@ class Forest:
         return groups
 
 
+def asks(word: str) -> bool:
+    return not _QUESTION_MARKS.isdisjoint(split_marks(word)[2])
+
+
 def _tokens(turn: TurnView, punctuated: bool) -> Iterator[list[str]]:
-    """For each span its bare words, and in punctuated text its closing mark."""
+    """For each span its bare words, and in punctuated text its closing question mark.
+
+    Other marks would only split the examples, as between "yeah," and "yeah.".
+    """
     for first, stop in turn.spans:
         tokens = [token for word in turn.words[first:stop] for token in bare_tokens(word)]
-        mark = split_marks(turn.words[stop - 1])[2] if punctuated else ""
-        yield [*tokens, mark] if mark else tokens
+        yield [*tokens, "?"] if punctuated and asks(turn.words[stop - 1]) else tokens
 
 
 def _opening_state(act: str) -> str:

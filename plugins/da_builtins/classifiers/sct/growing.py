@@ -105,7 +105,7 @@ class _Grower:
         asked, rows = np.unique(questions, return_inverse=True)
         # The other half could not judge a question to which none of its units says yes.
         in_half = np.bincount(rows * 2 + self._halves[members[units]], minlength=2 * len(asked))
-        supported = (in_half.reshape(-1, 2) > 0).all(1)
+        supported = (in_half[::2] > 0) & (in_half[1::2] > 0)
         if not supported.any():
             return
         asked, units = asked[supported], units[supported[rows]]
