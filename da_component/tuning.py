@@ -17,6 +17,8 @@ from da_component.view import Floats
 _Share = Callable[[Model, Sequence[Dialog]], float]
 
 _MOST_TRIAL_TURNS = 4000
+# F1 is flat around its peak, so on a small set a few boundaries could move the peak far.
+_LUCKY_BOUNDARIES, _MOST_F1_LUCK = 5, 0.015
 # The share of units that each must put right to be worth its time.
 _RESCORING_GAIN = 0.002
 _JOINT_GAIN = 0.01
@@ -74,8 +76,10 @@ def best_threshold(model: Model, dev: Sequence[Dialog]) -> float:
         cut = probability > threshold
         return float(2 * (cut & truth).sum() / (cut.sum() + truth.sum()))
 
-    # Of equally good thresholds, the one nearest a half comes first and wins.
-    return max(sorted((step / 100 for step in range(1, 100)), key=lambda t: abs(t - 0.5)), key=f1)
+    # Of equally good thresholds, the one nearest a half makes the fewest errors, and wins.
+    scores = {step / 100: f1(step / 100) for step in range(1, 100)}
+    good = max(scores.values()) - min(_MOST_F1_LUCK, _LUCKY_BOUNDARIES / truth.sum())
+    return min((t for t, score in scores.items() if score >= good), key=lambda t: abs(t - 0.5))
 
 
 def _acts_right(model: Model, dev: Sequence[Dialog]) -> float:
