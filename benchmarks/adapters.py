@@ -7,6 +7,7 @@ on the same text, so that a busy machine slows them alike.
 """
 
 import os
+import random
 import sys
 import tempfile
 import time
@@ -32,9 +33,9 @@ def development_turns() -> list[Message]:
 
 
 def milliseconds(call: Callable[..., Any], *arguments: Any) -> float:
-    start = time.perf_counter()
+    start = time.process_time()
     call(*arguments)
-    return (time.perf_counter() - start) * 1000
+    return (time.process_time() - start) * 1000
 
 
 def in_spacy(model: str, messages: list[Message]) -> None:
@@ -55,8 +56,8 @@ def in_spacy(model: str, messages: list[Message]) -> None:
         ]
         tracker.peek(*rivals[0][1:])  # A model may cache its words.
         rows.append(in_turn(rivals, number))
-    plain, adapted = map(median, zip(*rows))
-    print(f"spaCy, median turn: track {plain:.3f} ms, nlp(doc) {adapted - plain:+.3f} ms")
+    plain, added = median(row[0] for row in rows), median(row[1] - row[0] for row in rows)
+    print(f"spaCy, median turn: track {plain:.3f} ms, nlp(doc) {added:+.3f} ms")
 
     def batched(work: Callable[[], Any]) -> float:
         start = time.process_time()
@@ -76,9 +77,9 @@ def in_spacy(model: str, messages: list[Message]) -> None:
     )
 
 
-def in_turn(rivals: list[tuple[Any, ...]], number: int) -> list[float]:
-    """Each goes first in turn, since the later ones find the processor's caches warm."""
-    order = [(number + step) % len(rivals) for step in range(len(rivals))]
+def in_turn(rivals: list[tuple[Any, ...]], seed: int) -> list[float]:
+    """In a shuffled order, since the later ones find the processor's caches warm."""
+    order = random.Random(seed).sample(range(len(rivals)), len(rivals))
     times = {place: milliseconds(*rivals[place]) for place in order}
     return [times[place] for place in range(len(rivals))]
 
@@ -109,24 +110,22 @@ def in_rasa(model: str, messages: list[Message]) -> None:
         [message] = tagger.process([RasaMessage({"text": text})], conversation)
         conversation.events.append(UserUttered(text, parse_data=message.as_dict(True)))
 
-    def conversation_of(turns: int) -> DialogueStateTracker:
-        conversation = DialogueStateTracker.from_events("a", [])
-        for exchange in islice(exchanges(messages), turns // 2):
-            by_rasa(*exchange, conversation)
-        return conversation
-
-    short, long = conversation_of(50), conversation_of(5000)
+    long = DialogueStateTracker.from_events("a", [])
+    for _ in range(2500):
+        by_rasa("Go on.", "Okay.", long)
     rows = []
-    for number, exchange in enumerate(islice(exchanges(messages), TURNS // 4)):
-        again = DialogueStateTracker.from_events("a", [])
-        again.events.extend(short.events)
-        rivals = [(by_rasa, *exchange, again), (by_tracker, *exchange), (by_rasa, *exchange, long)]
-        tracker.peek(" ".join(exchange))
+    for number, exchange in enumerate(islice(exchanges(messages), TURNS // 2)):
+        short = DialogueStateTracker.from_events("a", [])
+        short.events.extendleft(islice(reversed(long.events), 100))  # The same last 50 turns.
+        tracker.track_many([Message(Turn(text)) for text in exchange])  # A model may cache words.
+        rivals = [(by_rasa, *exchange, short), (by_tracker, *exchange), (by_rasa, *exchange, long)]
         rows.append(in_turn(rivals, number))
-    early, plain, late = map(median, zip(*rows))
+    plain = median(plain for _, plain, _ in rows)
+    added = median(early - plain for early, plain, _ in rows)
+    growth = median(late / early for early, _, late in rows)
     print(
         f"Rasa, a bot's turn and a user's: track_many {plain:.3f} ms, process "
-        f"{early - plain:+.3f} ms; turn 5,000 costs {late / early:.2f} of turn 50"
+        f"{added:+.3f} ms; turn 5,000 costs {growth:.2f} of turn 50"
     )
 
 

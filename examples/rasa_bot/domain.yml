@@ -9,7 +9,7 @@ entities:
 slots:
   dialog_act:
     type: categorical
-    values: [not_understood, acknowledge, hold]
+    values: [not_understood, acknowledge, hold, accept]
     mappings:
       # Only where the bot would fall back, so that no other story sees the slot.
       - type: from_entity

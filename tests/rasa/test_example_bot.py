@@ -83,7 +83,7 @@ def bot(tmp_path_factory):
 def test_two_senders_go_on_across_a_restart(bot):
     [question] = bot.send("ann", "hello")
     assert bot.say("bob", "how much is a ticket?") == [PRICE]
-    assert bot.say("ann", "one second") == []
+    assert bot.send("ann", "sorry, what?") == [question]
     assert bot.say("bob", "uh-huh") == []
     bot.restart()
     assert bot.send("ann", "sorry, what?") == [question]
@@ -92,12 +92,26 @@ def test_two_senders_go_on_across_a_restart(bot):
     assert [(turn["index"], turn["text"], turn["main_act"]) for turn in bot.history("ann")] == [
         (0, "hello", "greeting"),
         (1, QUESTION, "yes_no_question"),
-        (2, "one second", "hold"),
-        (3, "sorry, what?", "not_understood"),
-        (4, QUESTION, "yes_no_question"),
-        (5, "Yes. How much is it?", "wh_question"),
+        (2, "sorry, what?", "not_understood"),
+        (3, QUESTION, "yes_no_question"),
+        (4, "sorry, what?", "not_understood"),
+        (5, QUESTION, "yes_no_question"),
+        (6, "Yes. How much is it?", "wh_question"),
     ]
     assert [turn["speaker"] for turn in bot.history("bob")] == ["user", "bot", "user", "user"]
+
+
+def test_the_bot_waits_when_asked_for_time(bot):
+    assert bot.say("gus", "hello") == [QUESTION]
+    assert bot.say("gus", "one second") == []
+    assert bot.say("gus", "sorry, what?") == [QUESTION]
+    assert bot.say("gus", "Yes. How much is it?") == [BOOKED, PRICE]
+    assert bot.say("gus", "uh-huh") == []
+
+
+def test_uh_huh_after_a_question_is_a_yes_or_a_backchannel(bot):
+    bot.say("hal", "hello")
+    assert bot.say("hal", "uh-huh") in ([], [BOOKED])
 
 
 def test_other_messages_still_fall_back_and_stay_in_the_history(bot):

@@ -11,6 +11,14 @@ rules:
       - intent: affirm
       - action: utter_booked
 
+  # After a question, "uh-huh" may mean yes.
+  - rule: book it on a yes that the NLU missed
+    steps:
+      - intent: nlu_fallback
+      - slot_was_set:
+          - dialog_act: accept
+      - action: utter_booked
+
   - rule: say goodbye
     steps:
       - intent: deny
