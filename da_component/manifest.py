@@ -31,6 +31,7 @@ class TaggingDefaults(Struct, frozen=True):
 
     threshold: Probability = 0.5
     decoding: Decoding = "threshold"
+    rescore: bool = False
     reject_below: Probability = 0.0
     courtesy_acts: Sequence[str] = ("greeting", "goodbye", "thanks", "apology")
     filler_acts: Sequence[str] = ("acknowledge", "hold", "abandoned", "other")
@@ -41,8 +42,6 @@ class Manifest(Struct, frozen=True, kw_only=True):
     name: str
     plugins: Plugins
     settings: TaggingDefaults = TaggingDefaults()
-    rescore: bool = False
-    """Whether the sequence model improved the classifier on development data."""
     labels: list[str] = []
     dimensions: dict[str, list[str]] = {}
     options: dict[str, dict[str, Any]] = {}

@@ -50,7 +50,6 @@ class Model:
             parts.get("classifier"),
             parts.get("sequence_model"),
             parts.get("normaliser"),
-            manifest.rescore,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -110,7 +109,7 @@ class Model:
             raise InputError("only a tagged turn can be explained; tag it first.")
         view.context = context[max(0, len(context) - classifier.context_turns) :]
         explanations = classifier.explain(view)
-        if self.pipeline.rescore and turn.known_act is None:
+        if self.pipeline.settings.rescore and turn.known_act is None:
             own_choices = classifier.classify([view])[0].acts.argmax(1).tolist()
             for explanation, unit, choice in zip(explanations, turn.units, own_choices):
                 if unit.act not in (None, self.labels[choice]):

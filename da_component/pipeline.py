@@ -51,8 +51,6 @@ class Pipeline:
     classifier: Classifier | None = None
     sequence_model: SequenceModel | None = None
     normaliser: Normaliser | None = None
-    rescore: bool = False
-    """Whether the sequence model has the last word on the acts."""
 
     def prepare(self, turn: Turn, audio: Audio | None = None, keep_units: bool = False) -> Step:
         """Check a turn and find its words. All bad input is refused here, before any work."""
@@ -80,7 +78,7 @@ class Pipeline:
             self.classifier and self.classifier.context_turns
         )
         joint = self.settings.decoding == "joint"
-        sequence_model = self.sequence_model if self.rescore or joint else None
+        sequence_model = self.sequence_model if self.settings.rescore or joint else None
         if early_segmenter:
             steps = [step for thread in threads for step in thread.steps if step.view.words]
             self._segment(steps)
@@ -130,7 +128,7 @@ class Pipeline:
             if step.scores and step.blocks:
                 scores = [step.scores, *step.rival_scores]
                 step.view.spans, step.scores = choose_rivals(step.view, step.blocks, scores, model)
-            if step.scores and self.rescore:
+            if step.scores and self.settings.rescore:
                 step.scores.acts, _ = model.rescore(step.view, step.scores.acts)
 
     def _finish(self, step: Step) -> Turn:

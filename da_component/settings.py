@@ -22,6 +22,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     model: str = "en-general"
     threshold: Probability | None = None
     decoding: Decoding | None = None
+    rescore: bool | None = None
     reject_below: Probability | None = None
     fuse_with: str | None = None
     courtesy_acts: list[str] | None = None

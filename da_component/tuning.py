@@ -1,6 +1,6 @@
 """Choose a trained model's tagging settings on development data, and record its scores there."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import asdict, replace
@@ -13,8 +13,6 @@ from da_component.reference import place_units
 from da_component.settings import Settings
 from da_component.training_job import Progress
 from da_component.view import Floats
-
-_Share = Callable[[Model, Sequence[Dialog]], float]
 
 _MOST_TRIAL_TURNS = 4000
 # F1 is flat around its peak, so on a small set a few boundaries could move the peak far.
@@ -40,16 +38,16 @@ def tune(
     progress("Tuning", 1, 3)
     if manifest.plugins.sequence_model:
         trial = dev[:: sum(len(dialog.turns) for dialog in dev) // _MOST_TRIAL_TURNS + 1]
-
-        def winner(plain: Manifest, rival: Manifest, share: _Share, margin: float) -> Manifest:
-            gain = share(Model(rival, contents), trial) - share(Model(plain, contents), trial)
-            return rival if gain >= margin else plain
-
-        rescoring = replace(manifest, rescore=True)
-        manifest = winner(manifest, rescoring, _acts_right, _RESCORING_GAIN)
-        if "decoding" not in chosen:
-            joint = replace(manifest, settings=replace(manifest.settings, decoding="joint"))
-            manifest = winner(manifest, joint, _units_right, _JOINT_GAIN)
+        for key, value, share, margin in (
+            ("rescore", True, _acts_right, _RESCORING_GAIN),
+            ("decoding", "joint", _units_right, _JOINT_GAIN),
+        ):
+            if key not in chosen:
+                rival = replace(manifest, settings=replace(manifest.settings, **{key: value}))
+                gain = share(Model(rival, contents), trial) - share(
+                    Model(manifest, contents), trial
+                )
+                manifest = rival if gain >= margin else manifest
     progress("Tuning", 2, 3)
     scores = evaluate(dev, Model(manifest, contents)).measures()
     progress("Tuning", 3, 3)

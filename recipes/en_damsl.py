@@ -24,6 +24,7 @@ def train_damsl(folder: str) -> Model:
         segmenter="neural",
         classifier="neural",
         decoding="threshold",
+        rescore=False,
         options=neural_options(TEACHER, STUDENT, ["given", "given", "bare", "careless"]),
     )
 

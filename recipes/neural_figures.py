@@ -37,6 +37,7 @@ def trained(corpus: str, kind: str) -> Model:
         segmenter=plugin,
         classifier=plugin,
         decoding="threshold",
+        rescore=False,
         options={} if kind == "plain" else neural_options(TEACHER, STUDENT, STYLES),
     )
 

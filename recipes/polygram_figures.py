@@ -5,8 +5,6 @@ python -m recipes.polygram_figures
 
 from collections import Counter
 
-from msgspec.structs import replace
-
 from da_component import Dialog, Model, evaluate, train
 from da_component.bare import bare_dialog
 from recipes.corpora import load
@@ -19,8 +17,7 @@ def show(title: str, scores: dict[str, float], *keys: str) -> None:
 
 
 def variant(model: Model, *, rescore: bool, decoding: str = "threshold") -> Model:
-    manifest = replace(model.manifest, rescore=rescore)
-    return Model(manifest, model.contents).with_settings(decoding=decoding)
+    return model.with_settings(rescore=rescore, decoding=decoding)
 
 
 def next_acts(model: Model, test: list[Dialog]) -> dict[str, float]:
@@ -51,9 +48,7 @@ def rejection(model: Model, test: list[Dialog]) -> None:
 
 def acts(corpus: str) -> None:
     model, test = train(load(corpus, "train"), load(corpus, "dev")), load(corpus, "test")
-    print(
-        corpus, len(model.labels), "acts, rescore:", model.manifest.rescore, model.manifest.settings
-    )
+    print(corpus, len(model.labels), "acts,", model.manifest.settings)
     for style, dialogs in (("as published", test), ("bare", list(map(bare_dialog, test)))):
         alone = evaluate(dialogs, variant(model, rescore=False)).measures()
         show(f"{style}, alone", alone, "accuracy", "majority_baseline", "calibration_error")

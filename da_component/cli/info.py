@@ -32,7 +32,7 @@ def info(config: Path | None, as_json: bool, **options: Any) -> None:
     sections = {
         "Model": {**facts, **to_builtins(manifest.plugins), "acts": manifest.labels},
         "Dimensions": manifest.dimensions,
-        "Settings": {**settings, "rescore": manifest.rescore, "options": manifest.options},
+        "Settings": {**settings, "options": manifest.options},
         "Data": manifest.data,
         "Scores": manifest.scores,
     }

@@ -54,8 +54,7 @@ def check_plugin(
     test, labelled = dialogs[:spared], [_loosely_labelled(dialogs[spared]), *dialogs[spared + 1 :]]
     trained = train(labelled, **{**settings, field: name})
     if kind == "sequence model":
-        manifest = replace(trained.manifest, rescore=True)
-        trained = Model(manifest, trained.contents, replace(trained.settings, decoding="joint"))
+        trained = trained.with_settings(rescore=True, decoding="joint")
 
     model = trained.with_settings()
     part = getattr(model.pipeline, field)

@@ -19,6 +19,7 @@ def train_general(folder: str, left_out_domain: str | None = None) -> Model:
         segmenter="neural",
         classifier="neural",
         decoding="threshold",
+        rescore=False,
         options=neural_options(TEACHER, STUDENT, STYLES),
     )
 

@@ -2,9 +2,7 @@
 
 import time
 
-from msgspec.structs import replace
-
-from da_component import Model, evaluate, train
+from da_component import evaluate, train
 from da_component.manifest import Plugins
 from recipes.papers.data import Result, act_scores, dialogs, experiment, learning_sets, train_alone
 
@@ -45,7 +43,7 @@ def as_users_train(classifier: str) -> Result:
     start = time.process_time()
     model = train(*sets, classifier=classifier)
     seconds, test = time.process_time() - start, dialogs("SwDA", "test", None, None, False)
-    alone = Model(replace(model.manifest, rescore=False), model.contents)
+    alone = model.with_settings(rescore=False)
     return {"alone": act_scores(alone, test), "whole": act_scores(model, test), "seconds": seconds}
 
 

@@ -65,8 +65,8 @@ def test_an_explanation_says_when_the_sequence_overruled_the_words(model):
 
 
 def test_rescoring_is_kept_only_where_it_wins(model, toy_model_folder):
-    assert model.manifest.rescore
-    assert not load_model(toy_model_folder).manifest.rescore
+    assert model.manifest.settings.rescore
+    assert not load_model(toy_model_folder).manifest.settings.rescore
 
 
 def test_rescoring_is_the_sum_over_all_sequences(model):
