@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from da_component.tuning import best_threshold
-from recipes.prosody.gaps import fewer, gaps_of
+from recipes.prosody.gaps import gain, gaps_of
 from recipes.prosody.models import bare_split, fused_model, segmenter_alone, without_acoustics
 
 _PAUSE_RULE = 0.2
@@ -17,8 +17,9 @@ _WITH_SYLLABLES = ["naija", "rhapsodie"]
 
 @click.command(help=__doc__)
 @click.argument("corpus", type=click.Choice([*_WITH_SYLLABLES, "mrda", "ami"]))
-def main(corpus: str) -> None:
-    model = fused_model(corpus)
+@click.option("--seed", default=0)
+def main(corpus: str, seed: int) -> None:
+    model = fused_model(corpus, seed)
     dev, test = bare_split(corpus, "dev"), bare_split(corpus, "test")
     systems = {
         "lm": (segmenter_alone(model, "lm", "text/"), dev, test),
@@ -37,13 +38,11 @@ def main(corpus: str) -> None:
     print(plain.row("never split", np.zeros_like(plain.truth)))
     print(plain.row(f"pause of {_PAUSE_RULE} s", plain.pause >= _PAUSE_RULE))
     for thresholds in (tuned, dict.fromkeys(tuned, 0.5)):
-        errors = {}
-        for name, threshold in thresholds.items():
-            cut = gaps[name].probability > threshold
-            errors[name] = gaps[name].errors(cut)
-            print(gaps[name].row(f"{name} at {threshold}", cut))
+        cuts = {name: gaps[name].probability > thresholds[name] for name in systems}
+        for name, cut in cuts.items():
+            print(plain.row(f"{name} at {thresholds[name]}", cut))
         for name, baseline in pairs:
-            print(f"  {name} against {baseline}: {fewer(errors[name], errors[baseline])}")
+            print(f"  {name} against {baseline}: {gain(plain, cuts[name], cuts[baseline])}")
 
 
 if __name__ == "__main__":

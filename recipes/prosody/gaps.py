@@ -49,14 +49,25 @@ def gaps_of(model: Model, dialogs: Iterable[Dialog]) -> Gaps:
     return Gaps(numbers.astype(np.intp), truth > 0, probability, pause)
 
 
-def fewer(errors: NDArray[np.intp], baseline: NDArray[np.intp]) -> str:
-    """The share of the baseline's errors that is saved, with a 95% interval over dialogs."""
-    saved = f"{1 - errors.sum() / baseline.sum():.1%} fewer errors"
-    if len(errors) == 1:
-        return saved
-    draws = np.random.default_rng(0).integers(len(errors), size=(_RESAMPLES, len(errors)))
-    low, high = np.percentile(1 - errors[draws].sum(1) / baseline[draws].sum(1), [2.5, 97.5])
-    return f"{saved} ({low:.1%} to {high:.1%})"
+def gain(gaps: Gaps, cut: NDArray[np.bool_], baseline: NDArray[np.bool_]) -> str:
+    """The share of the baseline's errors saved and the F1 won, with 95% intervals over dialogs."""
+    counts = np.array(
+        [[gaps.errors(c), np.bincount(gaps.dialog, c & gaps.truth)] for c in (cut, baseline)]
+    )
+    dialogs = counts.shape[-1]
+    draws = np.random.default_rng(0).integers(dialogs, size=(_RESAMPLES, dialogs))
+    # The first draw is the corpus as it is.
+    draws[0] = np.arange(dialogs)
+    errors, found = counts[..., draws].sum(-1).transpose(1, 0, 2)
+    f1 = 2 * found / (2 * found + errors)
+
+    def shown(values: Floats, form: str) -> str:
+        low, high = np.percentile(values, [2.5, 97.5])
+        return f"{values[0]:{form}}" + (f" ({low:{form}} to {high:{form}})" if dialogs > 1 else "")
+
+    return (
+        f"{shown(1 - errors[0] / errors[1], '.1%')} fewer errors, F1 {shown(f1[0] - f1[1], '+.3f')}"
+    )
 
 
 def compare(forms: Sequence[tuple[str, Model, list[Dialog]]]) -> None:
@@ -69,6 +80,6 @@ def compare(forms: Sequence[tuple[str, Model, list[Dialog]]]) -> None:
             print(f"{len(cut):,} gaps, {gaps.truth.sum():,} boundaries")
             print(gaps.row("never split", np.zeros_like(cut)))
             print(gaps.row(name, cut))
-            baseline = gaps.errors(cut)
+            baseline = cut
         else:
-            print(gaps.row(name, cut), "", fewer(gaps.errors(cut), baseline), flush=True)
+            print(gaps.row(name, cut), "", gain(gaps, cut, baseline), flush=True)

@@ -15,12 +15,12 @@ def bare_split(corpus: str, split: str, tagset: str | None = None) -> list[Dialo
     return [bare_dialog(dialog) for dialog in corpora.load(corpus, split, tagset)]
 
 
-def fused_model(corpus: str) -> Model:
-    folder = Path("build", f"{corpus}-fused")
+def fused_model(corpus: str, seed: int = 0) -> Model:
+    folder = Path("build", f"{corpus}-fused-{seed}")
     if folder.is_dir():
         return load_model(folder)
     splits = (bare_split(corpus, split) for split in ("train", "dev"))
-    return train(*splits, output=folder, segmenter="fused", decoding="threshold")
+    return train(*splits, output=folder, segmenter="fused", decoding="threshold", seed=seed)
 
 
 def chosen_model(name: str | None) -> Model:
@@ -34,7 +34,7 @@ def segmenter_alone(model: Model, plugin: str, folder: str = "") -> Model:
         for name, content in model.contents.items()
         if name.startswith(f"segmenter/{folder}")
     }
-    return Model(replace(model.manifest, plugins=Plugins(plugin), rescore=False), contents)
+    return Model(replace(model.manifest, plugins=Plugins(plugin)), contents)
 
 
 def without_acoustics(dialogs: Iterable[Dialog]) -> list[Dialog]:
