@@ -9,10 +9,13 @@ EXTRA_KEY = "\u2063extra"
 
 
 class Record(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
-    """Records are immutable. Derive one from another with `msgspec.structs.replace`."""
+    """Records are immutable. Derive one from another with `msgspec.structs.replace`.
+
+    Those that come in great numbers hold no cycles, and are spared the garbage collector's rounds.
+    """
 
 
-class Syllable(Record, frozen=True):
+class Syllable(Record, frozen=True, gc=False):
     """Measures of one syllable: times in seconds, pitch in hertz, intensity in decibels."""
 
     start: float
@@ -43,7 +46,7 @@ class Entity(Record, frozen=True):
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
 
 
-class Unit(Record, frozen=True):
+class Unit(Record, frozen=True, gc=False):
     """A run of a turn's words that does one thing.
 
     A tagged unit has offsets, and one act or None if it was rejected. A labelled unit may lack
@@ -69,7 +72,7 @@ class Unit(Record, frozen=True):
         return [self.act] if isinstance(self.act, str) else self.act
 
 
-class Turn(Record, frozen=True):
+class Turn(Record, frozen=True, gc=False):
     """What one speaker says before another speaks."""
 
     text: str

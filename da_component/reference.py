@@ -22,13 +22,12 @@ def labelled_units(turn: Turn) -> list[Unit]:
 
 def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], list[Unit]]:
     """Give each unit its span of words and its offsets. Words in no unit form unlabelled ones."""
-    text, ranges = view.turn.text, view.ranges
-    word_starts = [start for start, _ in ranges]
+    text, word_starts = view.turn.text, view.starts
     spans: list[Range] = []
     placed: list[Unit] = []
 
     def add(unit: Unit, first: int, stop: int) -> None:
-        start, end = ranges[first][0], ranges[stop - 1][1]
+        start, end = view.starts[first], view.ends[stop - 1]
         spans.append((first, stop))
         placed.append(replace(unit, text=text[start:end], start_char=start, end_char=end))
 
@@ -48,8 +47,8 @@ def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], lis
             add(Unit(""), covered, first)
         add(unit, first, stop)
         covered = stop
-    if covered < len(ranges):
-        add(Unit(""), covered, len(ranges))
+    if covered < len(view.words):
+        add(Unit(""), covered, len(view.words))
     return spans, placed
 
 

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from da_component.dialog import Unit
 from da_component.manifest import TaggingDefaults
 from da_component.protocols import UnitScores
 from da_component.view import TurnView
 
-_DECIMALS = 6
+# Scores have six decimals. This is an array so that a product with it has double precision.
+_MILLION = np.array([1e6])
 
 
 def scored_units(
     view: TurnView, result: UnitScores, labels: Sequence[str], reject_below: float
 ) -> list[Unit]:
-    rows = result.acts.astype(float, copy=False).round(_DECIMALS).tolist()
+    rows = (np.rint(result.acts * _MILLION) / _MILLION).tolist()
     units = []
     for number, (first, stop) in enumerate(view.spans):
         row = rows[number]
@@ -71,7 +74,7 @@ def _unit(
     scores: dict[str, float],
     dimensions: dict[str, str],
 ) -> Unit:
-    start_char, end_char = view.ranges[first][0], view.ranges[stop - 1][1]
+    start_char, end_char = view.starts[first], view.ends[stop - 1]
     start, end = span_times(view, first, stop)
     text = view.turn.text[start_char:end_char]
     return Unit(text, start_char, end_char, act, confidence, start, end, dimensions, scores)

@@ -24,8 +24,9 @@ class TurnView:
     """The text, speaker, role, channel and entities. Outside training it holds no labels."""
     words: list[str]
     """The words with their punctuation. The model's normaliser may have replaced some."""
-    ranges: list[Range]
-    """Where each word stands in `turn.text`."""
+    starts: list[int]
+    ends: list[int]
+    """Where each word starts and ends in `turn.text`."""
     timed: Sequence[Word] | None = None
     """A record for each word, if the caller gave any. A record may still lack its times."""
     audio: Audio | None = None

@@ -17,23 +17,27 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _IMPOSSIBLE_WORD_SECONDS = 30
 
 
-def locate_words(turn: Turn) -> tuple[list[str], list[Range], Sequence[Word] | None]:
-    """Give each word's text, its range of characters, and its record if the turn has `words`.
+def locate_words(turn: Turn) -> tuple[list[str], list[int], list[int], Sequence[Word] | None]:
+    """Give each word's text, where it starts and ends, and its record if the turn has `words`.
 
-    The ranges cover all of the text but its white space, so that no unit loses punctuation.
+    The words cover all of the text but its white space, so that no unit loses punctuation.
     """
     text = turn.text
     _check_text(text)
     pieces = text.split()
-    ranges = [piece.span() for piece in _PIECE.finditer(text)]
-    if not turn.words:
-        return pieces, ranges, None
-    records: Sequence[Word] = turn.words
-    _check_times(records)
-    if pieces != [word.text for word in records]:
-        ranges, records = _align(text, records)
-        pieces = [text[start:end] for start, end in ranges]
-    return pieces, ranges, records
+    if turn.words:
+        _check_times(turn.words)
+        if pieces != [word.text for word in turn.words]:
+            ranges, records = _align(text, turn.words)
+            pieces = [text[start:end] for start, end in ranges]
+            return pieces, [start for start, _ in ranges], [end for _, end in ranges], records
+    starts, ends, end = [], [], 0
+    for piece in pieces:
+        start = text.find(piece, end)
+        end = start + len(piece)
+        starts.append(start)
+        ends.append(end)
+    return pieces, starts, ends, turn.words or None
 
 
 def find_text(text: str, wanted: str, position: int) -> Range | None:

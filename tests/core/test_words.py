@@ -15,7 +15,7 @@ def words_of(text, *listed):
 @given(st.text())
 def test_words_are_the_pieces_between_spaces(text):
     view = TurnView.of(Turn(text))
-    assert view.words == text.split() == [text[start:end] for start, end in view.ranges]
+    assert view.words == text.split() == [text[start:end] for start, end in zip(view.starts, view.ends)]
 
 
 @given(st.lists(st.tuples(st.text("abA,.-“ 好", max_size=5), st.booleans()), max_size=8))

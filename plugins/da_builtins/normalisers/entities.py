@@ -124,7 +124,7 @@ class EntityNormaliser:
         """A label that training never saw would only hide its words, so it is passed over."""
         if not turn.turn.entities:
             return
-        (starts, ends), covered = zip(*turn.ranges), 0
+        starts, ends, covered = turn.starts, turn.ends, 0
         for entity in sorted(turn.turn.entities, key=lambda e: (e.start_char, -e.end_char)):
             first = max(covered, bisect_right(ends, entity.start_char))
             stop = bisect_left(starts, entity.end_char)

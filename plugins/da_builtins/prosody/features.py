@@ -75,7 +75,7 @@ def features_of(view: TurnView, best: Tier, habits: Habits = NO_HABITS) -> Featu
 
 def spoken_words(view: TurnView) -> list[str]:
     """As they were before any normaliser."""
-    return [view.turn.text[start:end] for start, end in view.ranges]
+    return [view.turn.text[start:end] for start, end in zip(view.starts, view.ends)]
 
 
 @cache

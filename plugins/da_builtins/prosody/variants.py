@@ -41,13 +41,14 @@ def times_only(view: TurnView) -> TurnView | None:
 
 def cut_short(view: TurnView, words: slice, silence: float) -> TurnView:
     """The turn in progress after these words. It holds no labels."""
-    ranges = view.ranges[words]
-    offset, timed = ranges[0][0], view.timed and list(view.timed[words])
-    text = view.turn.text[offset : ranges[-1][1]]
+    starts, ends = view.starts[words], view.ends[words]
+    offset, timed = starts[0], view.timed and list(view.timed[words])
+    text = view.turn.text[offset : ends[-1]]
     return TurnView(
         msgspec.structs.replace(view.turn, text=text, words=timed, units=[], entities=None),
         view.words[words],
-        [(start - offset, end - offset) for start, end in ranges],
+        [start - offset for start in starts],
+        [end - offset for end in ends],
         timed,
         view.audio,
         view.context,

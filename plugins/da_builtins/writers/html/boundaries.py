@@ -58,7 +58,7 @@ class Boundaries:
         if not turn.words:
             return
         view = TurnView.of(turn, None if self.trouble else self._dialog.audio)
-        self._word_ends = [end for _, end in view.ranges]
+        self._word_ends = view.ends
         try:
             self._times, stretch = word_times(view), own_stretch(view)
             self._stretch = stretch if stretch and len(stretch.pitch) else None
