@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from da_component import Model, Turn, load_model, read_dialogs
-from da_component.inputs import list_inputs
+from da_component.reading.inputs import list_inputs
 from tests.formats.files import WRITERS
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO, Protocol, runtime_checkable
 from da_component.dialog import Dialog
 
 if TYPE_CHECKING:
-    from da_component.source import Source
+    from da_component.reading.source import Source
 
 
 class Format(Protocol):

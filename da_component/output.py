@@ -9,8 +9,8 @@ from typing import BinaryIO
 
 from da_component.atomic import atomic_file
 from da_component.errors import InputError
-from da_component.inputs import Input
 from da_component.io_protocols import Writer
+from da_component.reading.inputs import Input
 from da_component.registry import installed
 
 _SECOND_NS = 10**9

@@ -35,10 +35,10 @@ from da_component.protocols import (
     SequenceModel,
     UnitScores,
 )
+from da_component.reading.source import ReadOptions, Source, parse_json
 from da_component.reference import place_units
 from da_component.results import span_times
 from da_component.score_tables import score_summary, score_tables
-from da_component.source import ReadOptions, Source, parse_json
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
 from da_component.terminal import printable
 from da_component.training_job import TrainingJob, load_part

@@ -15,7 +15,6 @@ import click
 from da_component.cli.console import counted, progress_bars, report_error, say
 from da_component.dialog import Dialog
 from da_component.errors import InputError
-from da_component.inputs import Input, list_inputs
 from da_component.jobs.folder import ResultFolder
 from da_component.jobs.job import Job, Runner
 from da_component.jobs.plan import Piece, cut_inputs, cut_singly, input_bytes
@@ -28,6 +27,7 @@ from da_component.output import (
     result_file,
     writer_name,
 )
+from da_component.reading.inputs import Input, list_inputs
 from da_component.terminal import printable
 
 

@@ -22,12 +22,12 @@ from da_component.cli.options import (
 )
 from da_component.dialog import Dialog, Turn
 from da_component.errors import InputError
-from da_component.inputs import Input
 from da_component.jobs.job import Runner
 from da_component.jobs.local import run_locally
 from da_component.jobs.work import Work
 from da_component.model import load_model
 from da_component.reading import read_input
+from da_component.reading.inputs import Input
 
 
 @click.command()

@@ -12,9 +12,9 @@ from da_component import limits
 from da_component.bare import bare_dialog
 from da_component.dialog import Dialog
 from da_component.errors import InputError
-from da_component.inputs import Input
 from da_component.jsonl import decode_dialog
 from da_component.reading import placed, read_input
+from da_component.reading.inputs import Input
 
 TASK_BYTES = 2**18
 """About a second's work."""

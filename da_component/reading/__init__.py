@@ -14,11 +14,11 @@ from msgspec.structs import replace
 from da_component.bare import bare_dialog
 from da_component.dialog import Dialog
 from da_component.errors import InputError
-from da_component.inputs import Input, PathName, formats, list_inputs, opened
 from da_component.io_protocols import CorpusRequest, Format, JoinsFiles
-from da_component.published import find_corpus, read_corpus
+from da_component.reading.inputs import Input, PathName, formats, list_inputs, opened
+from da_component.reading.published import find_corpus, read_corpus
+from da_component.reading.source import ReadOptions, Source
 from da_component.registry import installed
-from da_component.source import ReadOptions, Source
 
 OnError = Callable[[InputError], object] | None
 

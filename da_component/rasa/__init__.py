@@ -19,8 +19,8 @@ from da_component.dialog import Entity, Turn
 from da_component.errors import DialogActError, SettingsError
 from da_component.manifest import read_folder
 from da_component.model import Model
-from da_component.rasa_history import is_payload, tag_message
-from da_component.rasa_training import fingerprint, labelled_examples
+from da_component.rasa.history import is_payload, tag_message
+from da_component.rasa.training import fingerprint, labelled_examples
 from da_component.settings import Settings, parse_settings
 
 log = logging.getLogger("da_component")

@@ -23,7 +23,7 @@ with needs_extra("spacy", "The spaCy component"):
     from spacy.training import Example
     from spacy.util import minibatch
 
-from da_component.spacy_doc import (
+from da_component.spacy.doc import (
     SPANS_KEY,
     read_messages,
     register_extensions,

@@ -12,9 +12,9 @@ from typing import Any
 from da_component import limits
 from da_component.errors import InputError, PluginError
 from da_component.io_protocols import Format, JoinsFiles
-from da_component.published import find_corpus
+from da_component.reading.published import find_corpus
+from da_component.reading.source import ReadOptions, Source
 from da_component.registry import installed, log
-from da_component.source import ReadOptions, Source
 
 PathName = str | os.PathLike[str]
 
