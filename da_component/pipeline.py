@@ -6,7 +6,6 @@ the first turn of every conversation, then the second, so that each finds its co
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -160,8 +159,12 @@ class Pipeline:
 
 
 def _waves(threads: Sequence[Thread]) -> Iterator[list[tuple[Thread, Step]]]:
-    for steps in zip_longest(*[thread.steps for thread in threads]):
-        yield [(thread, step) for thread, step in zip(threads, steps) if step]
+    """Threads drop out as they end, so that many short ones cost a long one nothing."""
+    wave, place = [(thread, thread.steps[0]) for thread in threads if thread.steps], 0
+    while wave:
+        yield wave
+        place += 1
+        wave = [(thread, thread.steps[place]) for thread, _ in wave if place < len(thread.steps)]
 
 
 def _show_context(wave: list[tuple[Thread, Step]], turns: int) -> None:
