@@ -10,6 +10,8 @@ from da_component.errors import InputError
 from da_component.view import TurnView
 from da_component.words import Range, find_text
 
+_LOOK_AHEAD_CHARACTERS = 2000
+
 
 def labelled_units(turn: Turn) -> list[Unit]:
     """The turn's labels: its reference units, else its units, else its known act as one unit."""
@@ -35,7 +37,7 @@ def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], lis
     for number, unit in enumerate(units, 1):
         if not unit.text.strip():
             continue
-        start, position = _find_unit(text, unit, number, position)
+        start, position = _find_unit(view, unit, number, position)
         first = max(covered, bisect_left(word_starts, start + 1) - 1)
         stop = bisect_left(word_starts, position)
         if stop <= first:
@@ -52,13 +54,35 @@ def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], lis
     return spans, placed
 
 
-def _find_unit(text: str, unit: Unit, number: int, position: int) -> Range:
-    start = unit.start_char
+def _find_unit(view: TurnView, unit: Unit, number: int, position: int) -> Range:
+    text, start = view.turn.text, unit.start_char
     if start is not None and start >= position and text.startswith(unit.text, start):
         return start + len(unit.text) - len(unit.text.lstrip()), start + len(unit.text.rstrip())
     if found := find_text(text, unit.text, position):
-        return found
+        return _as_whole_words(view, unit.text, found) if _cuts_a_word(view, found) else found
     raise InputError(
         f"unit {number}, {unit.text[:40]!r}, is not in its turn's text; "
         "units must repeat the turn's words in order."
     )
+
+
+def _as_whole_words(view: TurnView, wanted: str, found: Range) -> Range:
+    """In "I know, no" the unit "no" is the last word. Failing a whole word, a part will do."""
+    offset = found[0]
+    nearby = view.turn.text[offset : found[1] + _LOOK_AHEAD_CHARACTERS]
+    position = 1
+    while later := find_text(nearby, wanted, position):
+        if not _cuts_a_word(view, place := (offset + later[0], offset + later[1])):
+            return place
+        position = later[0] + 1
+    return found
+
+
+def _cuts_a_word(view: TurnView, found: Range) -> bool:
+    """Whether either end lies between two letters of one word."""
+    text, starts = view.turn.text, view.starts
+    for edge in found:
+        between_letters = 0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum()
+        if between_letters and starts[bisect_left(starts, edge + 1) - 1] != edge:
+            return True
+    return False

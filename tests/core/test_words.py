@@ -15,7 +15,11 @@ def words_of(text, *listed):
 @given(st.text())
 def test_words_are_the_pieces_between_spaces(text):
     view = TurnView.of(Turn(text))
-    assert view.words == text.split() == [text[start:end] for start, end in zip(view.starts, view.ends)]
+    assert (
+        view.words
+        == text.split()
+        == [text[start:end] for start, end in zip(view.starts, view.ends)]
+    )
 
 
 @given(st.lists(st.tuples(st.text("abA,.-“ 好", max_size=5), st.booleans()), max_size=8))
@@ -78,3 +82,17 @@ def test_a_bare_turn_keeps_its_units_and_times():
         words=[Word("yes", 0, 1), Word("why", 2, 3)],
         units=[Unit("yes", act="a"), Unit("why", act="q")],
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "span"), [("I know, no", (2, 3)), ("nothing? No.", (1, 2)), ("nope, sorry", (0, 1))]
+)
+def test_a_unit_is_a_whole_word_where_there_is_one(text, span):
+    spans, units = place_units(TurnView.of(Turn(text)), [Unit("no", act="reject")])
+    assert [place for place, unit in zip(spans, units) if unit.act] == [span]
+
+
+def test_units_without_spaces_end_where_their_listed_words_do():
+    turn = Turn("好谢谢，好", words=[Word("好"), Word("谢谢"), Word("好")])
+    spans, _ = place_units(TurnView.of(turn), [Unit("好"), Unit("谢谢，"), Unit("好")])
+    assert spans == [(0, 1), (1, 2), (2, 3)]
