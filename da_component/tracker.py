@@ -17,7 +17,7 @@ from da_component.pipeline import Thread
 from da_component.protocols import Explanation
 from da_component.registry import installed
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
-from da_component.turn_input import ConversationId, make_turn, store_key
+from da_component.turn_input import ConversationId, make_turn, speaker_name, store_key
 from da_component.view import Audio
 
 Words = Iterable[Word | Mapping[str, Any]]
@@ -145,11 +145,11 @@ class DialogActTracker:
         return decode_turns(self.store.read(HistoryQuery(store_key(conversation), last)).records)
 
     def predict_next(
-        self, conversation: ConversationId | None, speaker: str | None = None
+        self, conversation: ConversationId | None, speaker: str | int | None = None
     ) -> dict[str, float]:
         """The probability of each act for the next unit, likeliest first."""
         context = self.history(conversation, self.model.context_turns)
-        return self.model.predict_next(context, speaker)
+        return self.model.predict_next(context, speaker_name(speaker))
 
     def explain(self, turn: Turn, conversation: ConversationId | None = None) -> list[Explanation]:
         """Why each unit of a turn that `track` returned got its act."""

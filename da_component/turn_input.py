@@ -22,8 +22,7 @@ def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> 
         return Turn(text, speaker)
     for key in details.keys() - _DETAILS:
         raise InputError(f"a turn has no '{key}'; {suggest(str(key), _DETAILS)}")
-    # Recognisers number their speakers.
-    fields = {"text": text, "speaker": str(speaker) if _is_number(speaker) else speaker, **details}
+    fields = {"text": text, "speaker": speaker_name(speaker), **details}
     fields["id"] = fields.pop("turn_id", None)
     try:
         for key in fields.keys() & {"words", "entities"}:
@@ -33,6 +32,11 @@ def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> 
         return msgspec.convert(plain, Turn)
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"bad turn: {str(error).replace('$.', '')}.") from None
+
+
+def speaker_name(speaker: Any) -> Any:
+    """Recognisers number their speakers."""
+    return str(speaker) if _is_number(speaker) else speaker
 
 
 def store_key(value: object, what: str = "conversation id") -> str:

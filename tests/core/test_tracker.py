@@ -169,3 +169,10 @@ def test_unknown_stores_and_settings(echo):
         DialogActTracker(echo, "history.db")
     with pytest.raises(SettingsError, match="did you mean 'max_turns'"):
         DialogActTracker(echo, max_turn=3)
+
+
+def test_a_numbered_speaker_is_the_same_one_in_a_prediction(toy_model_folder):
+    tracker = DialogActTracker(toy_model_folder)
+    tracker.track("Is the order ready?", "c", 0)
+    assert tracker.predict_next("c", 0) == tracker.predict_next("c", "0")
+    assert tracker.predict_next("c", 0) != tracker.predict_next("c", 1)
