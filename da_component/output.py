@@ -24,11 +24,10 @@ def load_writer(name: str) -> Writer:
 def writer_name(path: Path) -> str:
     """The writer that the ending of a file's name chooses."""
     known: list[str] = []
-    for name in installed().names("writer"):
-        suffixes = load_writer(name).suffixes
-        if path.name.lower().endswith(tuple(map(str.lower, suffixes))):
+    for name, writer in installed().working("writer"):
+        if path.name.lower().endswith(tuple(map(str.lower, writer.suffixes))):
             return name
-        known += suffixes
+        known += writer.suffixes
     raise InputError(
         f"{path}: the name gives no format; end it in one of {', '.join(known)}, or add --format."
     )

@@ -1,6 +1,7 @@
 """Find the installed plugins, and load one by its kind and name."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -93,6 +94,16 @@ class Registry:
             raise PluginError(
                 f"the {kind} '{name}' of {found[0].origin} failed to load: {error}"
             ) from error
+
+    def working(self, kind: str) -> Iterator[tuple[str, Any]]:
+        """Lazily, each name with an instance. A broken plugin is named, and takes no other down."""
+        for name in self.names(kind):
+            try:
+                instance = self.load(kind, name)()
+            except (PluginError, ImportError) as error:
+                log.warning("%s", error)
+            else:
+                yield name, instance
 
 
 def _checked(plugin: object) -> Plugin:

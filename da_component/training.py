@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from da_component.examples import hold_out, labelled_views, name_acts_by_dimensi
 from da_component.manifest import Manifest, Plugins, check_replaceable, digests
 from da_component.model import Model
 from da_component.reading import read_dialogs, read_for_training
+from da_component.reading.inputs import user_path
 from da_component.registry import installed
 from da_component.settings import Settings, parse_settings
 from da_component.training_job import Progress, TrainingJob, no_progress
@@ -39,8 +39,9 @@ def train(
     """
     checked = parse_settings(settings, Settings)
     _check_plugins(checked)
-    if output is not None:
-        check_replaceable(Path(output))
+    folder = None if output is None else user_path(output)
+    if folder:
+        check_replaceable(folder)
     train_dialogs, dev_dialogs = _read(corpus, dev, checked.seed)
     train_views, dev_views = labelled_views(train_dialogs), labelled_views(dev_dialogs)
     for views, what in ((train_views, "corpus"), (dev_views, "development data")):
@@ -59,7 +60,7 @@ def train(
     )
     train_parts(job, plugins)
     manifest = Manifest(
-        name=name or (Path(output).resolve().name if output is not None else "model"),
+        name=name or (folder.resolve().name if folder else "model"),
         plugins=plugins,
         labels=labels,
         dimensions=dimensions,
@@ -72,8 +73,8 @@ def train(
     )
     manifest = tune(manifest, job.files.contents, dev_dialogs, checked, progress)
     model = Model(manifest, job.files.contents, replace(checked, corpus=None, dev=None))
-    if output is not None:
-        model.save(output)
+    if folder:
+        model.save(folder)
     return model
 
 

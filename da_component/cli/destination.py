@@ -27,7 +27,7 @@ from da_component.output import (
     result_file,
     writer_name,
 )
-from da_component.reading.inputs import Input, list_inputs
+from da_component.reading.inputs import Input, list_inputs, user_path
 from da_component.terminal import printable
 
 
@@ -35,7 +35,7 @@ class Destination:
     """Standard output, a file or a folder."""
 
     def __init__(self, output: str | None, writer: str | None, default: str, force: bool) -> None:
-        self.path = None if output in (None, "-") else Path(str(output)).expanduser()
+        self.path = None if output in (None, "-") else user_path(str(output))
         self.is_folder = bool(
             self.path and (str(output).endswith(("/", os.sep)) or self.path.is_dir())
         )

@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from da_component import limits
-from da_component.bare import bare_dialog
 from da_component.dialog import Dialog
 from da_component.errors import InputError
 from da_component.jsonl import decode_dialog
-from da_component.reading import placed, read_input
+from da_component.reading import made_bare, placed, read_input
 from da_component.reading.inputs import Input
 
 TASK_BYTES = 2**18
@@ -57,7 +56,8 @@ class Piece:
         else:
             dialogs = self._read_lines(self.lines, errors)
             dialogs = placed(dialogs, self.input, self.lines.first_dialog)
-            dialogs = map(bare_dialog, dialogs) if options.get("bare") else dialogs
+            if options.get("bare"):
+                dialogs = made_bare(dialogs, self.input, errors.append)
         return list(dialogs), [str(error) for error in errors]
 
     def _read_lines(self, lines: Lines, errors: list[InputError]) -> Iterator[Dialog]:

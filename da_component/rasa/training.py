@@ -10,6 +10,7 @@ from da_component.dialog import Dialog
 from da_component.errors import located
 from da_component.jsonl import dialog_from_builtins
 from da_component.manifest import MANIFEST
+from da_component.reading.inputs import user_path
 from da_component.registry import installed
 from da_component.settings import Settings
 
@@ -44,12 +45,12 @@ def fingerprint(settings: Settings) -> str:
 def _inputs(settings: Settings) -> Iterator[Path]:
     for corpus in (settings.corpus, settings.dev):
         if corpus:
-            yield Path(corpus).expanduser()
+            yield user_path(corpus)
     # Options may name files too, such as a list of entities.
     for options in settings.options.values():
-        named = (Path(value) for value in options.values() if isinstance(value, str))
+        named = (user_path(value) for value in options.values() if isinstance(value, str))
         yield from filter(Path.is_file, named)
     # A manifest holds the digests of its model's files.
     shipped = settings.model in installed().names("model")
     folder = installed().load("model", settings.model) if shipped else settings.model
-    yield Path(folder).expanduser() / MANIFEST
+    yield user_path(folder) / MANIFEST

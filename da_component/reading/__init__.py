@@ -13,9 +13,9 @@ from msgspec.structs import replace
 
 from da_component.bare import bare_dialog
 from da_component.dialog import Dialog
-from da_component.errors import InputError
+from da_component.errors import InputError, located
 from da_component.io_protocols import CorpusRequest, Format, JoinsFiles
-from da_component.reading.inputs import Input, PathName, formats, list_inputs, opened
+from da_component.reading.inputs import Input, PathName, formats, list_inputs, opened, user_path
 from da_component.reading.published import find_corpus, read_corpus
 from da_component.reading.source import ReadOptions, Source
 from da_component.registry import installed
@@ -46,7 +46,7 @@ def read_input(input: Input, *, on_error: OnError = None, **options: Any) -> Ite
             dialogs = _read_folder(input.paths[0], chosen)
         else:
             dialogs = _read_files(input, chosen, on_error)
-        yield from map(bare_dialog, dialogs) if chosen.bare else dialogs
+        yield from made_bare(dialogs, input, on_error) if chosen.bare else dialogs
     except InputError as error:
         if on_error is None:
             raise
@@ -57,7 +57,8 @@ def read_for_training(
     path: PathName, **options: Any
 ) -> tuple[Iterator[Dialog], Iterator[Dialog] | None]:
     """The dialogs to train on, and a published corpus's own development split."""
-    corpus = find_corpus(Path(path)) if Path(path).is_dir() else None
+    folder = user_path(path)
+    corpus = find_corpus(folder) if folder.is_dir() else None
     train = read_dialogs(path, default_split="train", **options)
     if corpus is None or "dev" not in corpus.splits or options.get("split") not in (None, "train"):
         return train, None
@@ -140,3 +141,17 @@ def placed(dialogs: Iterator[Dialog], input: Input, start: int = 1) -> Iterator[
         if dialog.audio and "://" not in dialog.audio:
             dialog = replace(dialog, audio=str((folder / dialog.audio).absolute()))
         yield dialog
+
+
+def made_bare(dialogs: Iterable[Dialog], input: Input, on_error: OnError) -> Iterator[Dialog]:
+    """A dialog whose units or words do not fit its text is a bad record like any other."""
+    for dialog in dialogs:
+        try:
+            with located(f"{input.label}: dialog {dialog.id}"):
+                bare = bare_dialog(dialog)
+        except InputError as error:
+            if on_error is None:
+                raise
+            on_error(error)
+        else:
+            yield bare

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from da_component import limits
-from da_component.errors import InputError, PluginError
+from da_component.errors import InputError
 from da_component.io_protocols import Format, JoinsFiles
 from da_component.reading.published import find_corpus
 from da_component.reading.source import ReadOptions, Source
-from da_component.registry import installed, log
+from da_component.registry import installed
 
 PathName = str | os.PathLike[str]
 
@@ -51,6 +51,11 @@ class Input:
         return " and ".join(map(str, self.paths)) or "standard input"
 
 
+def user_path(name: PathName) -> Path:
+    """`Path.expanduser` would raise for a name that only begins with a tilde, as `~$a.xlsx`."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def list_inputs(
     paths: PathName | Iterable[PathName], *, exclude: Iterable[PathName] = (), **options: Any
 ) -> list[Input]:
@@ -61,7 +66,7 @@ def list_inputs(
     """
     chosen = ReadOptions(**options)
     names = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    given = [Path(name).expanduser() for name in names if name != "-"]
+    given = [user_path(name) for name in names if name != "-"]
     excluded = {os.path.realpath(name) for name in exclude}
     files: dict[str, Path] = {}
     for path in given:
@@ -80,14 +85,9 @@ def list_inputs(
 
 @cache
 def formats() -> dict[str, Format]:
-    """The installed formats, with the loose ones last. A broken one takes no other down."""
-    found = {}
-    for name in installed().names("format"):
-        try:
-            found[name] = installed().load("format", name)()
-        except (PluginError, ImportError) as error:
-            log.warning("%s", error)
-    return dict(sorted(found.items(), key=lambda entry: getattr(entry[1], "loose", False)))
+    """The installed formats, with the loose ones last."""
+    found = installed().working("format")
+    return dict(sorted(found, key=lambda entry: getattr(entry[1], "loose", False)))
 
 
 @contextmanager

@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from da_component.dialog import Dialog
-from da_component.errors import InputError, suggest
+from da_component.errors import DialogActError, InputError, suggest
 from da_component.io_protocols import Corpus, CorpusRequest
 from da_component.registry import installed
 
 
 def find_corpus(folder: Path) -> Corpus | None:
-    registry = installed()
-    corpora = (registry.load("corpus", name)() for name in registry.names("corpus"))
+    corpora = (corpus for _, corpus in installed().working("corpus"))
     return next((corpus for corpus in corpora if corpus.recognises(folder)), None)
 
 
@@ -29,4 +28,17 @@ def read_corpus(
     ):
         if name is not None and name not in known:
             raise InputError(f"{request.folder} has no {what} '{name}'; {suggest(name, known)}")
-    return corpus.read(request)
+    return _read(corpus, request)
+
+
+def _read(corpus: Corpus, request: CorpusRequest) -> Iterator[Dialog]:
+    """Readers trust their publisher's layout, so a file that is cut short fails in any way."""
+    try:
+        yield from corpus.read(request)
+    except DialogActError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{request.folder}: the corpus is damaged or incomplete "
+            f"({type(error).__name__}: {error}); unpack it again."
+        ) from error

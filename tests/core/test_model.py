@@ -182,3 +182,9 @@ def test_training_names_the_place_of_a_bad_unit():
 def test_one_labelled_turn_is_enough_to_train():
     model = train([Dialog(turns=[Turn("hello there", known_act="greeting")])])
     assert tagged(model, "hello").act == "greeting"
+
+
+def test_a_model_is_saved_and_loaded_under_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    assert train(toy_dialogs(3), output="~/mine").id == load_model("~/mine").id

@@ -149,3 +149,8 @@ def test_a_plugin_may_claim_an_ending_that_is_passed_over(folder, monkeypatch):
 
     monkeypatch.setitem(inputs.formats(), "page", Page())
     assert ids(folder({"a.html": "hi"})) == ["a.html"]
+
+
+def test_a_name_may_begin_with_a_tilde(folder, monkeypatch):
+    monkeypatch.chdir(folder({"~$call.txt": "A: hi"}))
+    assert ids("~$call.txt") == ["~$call.txt"]

@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from da_component import PluginError, train
+from da_component import PluginError, read_dialogs, train
+from da_component.output import writer_name
 from da_component.registry import installed
 from tests.toy import toy_dialogs
 
@@ -95,3 +96,13 @@ def test_listing_the_plugins_imports_nothing_heavy():
     heavy = "spacy rasa rasa_sdk parselmouth torch transformers sklearn onnxruntime ray redis"
     assert "da_builtins" in modules
     assert not modules & set(heavy.split())
+
+
+def test_a_broken_corpus_or_writer_spares_the_others(install, tmp_path, caplog):
+    install("a_corpus", hook('Plugin("lost", "lost_corpus:Part")', "register_corpora"))
+    install("a_writer", hook('Plugin("lost", "lost_writer:Part")', "register_writers"))
+    (tmp_path / "calls").mkdir()
+    (tmp_path / "calls/a.txt").write_text("Ann: Hello.")
+    assert [dialog.id for dialog in read_dialogs(tmp_path / "calls")] == ["a.txt"]
+    assert writer_name(tmp_path / "acts.csv") == "csv"
+    assert "lost_corpus" in caplog.text and "lost_writer" in caplog.text

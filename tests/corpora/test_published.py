@@ -6,6 +6,7 @@ from da_builtins.corpora.mapping import default_act
 from da_builtins.corpora.swda import clean
 from da_component import InputError, load_model, read_dialogs
 from da_component.examples import labelled_views
+from da_component.reading import read_for_training
 
 SWDA = """act_tag,caller,text
 qy^d,A,"{D So, } [ you, + you ] keep bees --"
@@ -125,3 +126,23 @@ def test_no_markup_gives_a_boundary_away(data, corpus):
 def test_oasis_splits_share_no_call(data):
     names = [d.id for s in ("train", "dev", "test") for d in read_dialogs(data / "oasis", split=s)]
     assert len(names) == len(set(names)) == 572
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"sw00utt/sw_0001_9000.utt.csv": "act_tag,caller,text\nsd"},
+        {"data/data_full.json": '{"train": [', "data/domains.json": "{}"},
+        {"data/AnnotatedData/300_dialog.xlsx": "not a workbook"},
+    ],
+)
+def test_a_damaged_corpus_is_named(tmp_path, files):
+    with pytest.raises(InputError, match=f"{tmp_path.name}: the corpus is damaged"):
+        list(read_dialogs(write(tmp_path, files)))
+
+
+def test_a_corpus_under_the_home_folder_brings_its_development_split(swda, monkeypatch):
+    write(swda, {"splits/train_split.txt": "9000"})
+    monkeypatch.setenv("HOME", str(swda.parent))
+    _, dev = read_for_training(f"~/{swda.name}")
+    assert [dialog.id for dialog in dev] == ["sw9000"]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from da_component import DialogActError, read_dialogs
+from da_component import Dialog, DialogActError, Turn, Unit, read_dialogs
 from da_component.jobs import local, plan
 from da_component.jobs.work import Work
 from da_component.output import load_writer
@@ -96,3 +96,12 @@ def test_the_pieces_of_a_file_hold_its_dialogs(tmp_path, line_ends, bare):
     assert all(piece.lines for piece in pieces)
     read = [dialog for piece in pieces for dialog in piece.read({"bare": bare})[0]]
     assert read == list(read_dialogs(path, bare=bare))
+
+
+@pytest.mark.parametrize("after", [2, 30])
+def test_a_dialog_that_cannot_be_made_bare_takes_no_other_down(cli, after):
+    bad = Dialog(id="c7", turns=[Turn("Hello.", units=[Unit("Bye.")])])
+    write_jsonl("in.jsonl", [bad, *toy_dialogs(after)])
+    result = cli("tag -m toy in.jsonl --bare -f jsonl -j 1", status=1)
+    assert len(result.stdout.splitlines()) == after
+    assert "in.jsonl: dialog c7: unit 1" in result.stderr
