@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.swda import clean
 from da_component import InputError, load_model, read_dialogs
 from da_component.examples import labelled_views
@@ -87,9 +87,9 @@ def test_an_unknown_tagset_or_a_missing_split_file_is_named(swda):
 
 
 def test_the_first_rule_that_fits_decides():
-    assert default_act("oasis", "answ", "form=no") == "reject"
-    assert default_act("oasis", "answ", "form=decl") == "statement"
-    assert default_act("oasis", "thirdParty", "form=decl") is None
+    assert default_acts("oasis", "answ", "form=no") == ["reject"]
+    assert default_acts("oasis", "answ", "form=decl") == ["statement"]
+    assert default_acts("oasis", "thirdParty", "form=decl") == []
 
 
 @pytest.mark.parametrize(

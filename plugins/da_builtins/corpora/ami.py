@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from msgspec.structs import replace
 
 from da_builtins.corpora import nxt
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns
 from da_component.plugin import CorpusRequest, Dialog, Word
 
@@ -30,7 +30,7 @@ class Ami:
         types = nxt.parse(folder / "ontologies/da-types.xml").iter("da-type")
         names = {kind.get(nxt.NITE + "id", ""): kind.get("name", "") for kind in types}
         acts = {
-            key: default_act("ami", name) if request.tagset == "default" else name
+            key: default_acts("ami", name) if request.tagset == "default" else name
             for key, name in names.items()
             if name != "unlab"
         }
@@ -45,7 +45,7 @@ class Ami:
                 yield Dialog(id=name, turns=as_turns(unit for _, unit in units))
 
 
-def _units(path: Path, acts: dict[str, str | list[str] | None]) -> Iterator[tuple[float, Said]]:
+def _units(path: Path, acts: dict[str, str | list[str]]) -> Iterator[tuple[float, Said]]:
     """One speaker's units, each with the time at which it starts."""
     meeting, speaker, *_ = path.name.split(".")
     layer = nxt.Layer(path.parent.parent / f"words/{meeting}.{speaker}.words.xml")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, untimed
 from da_component.plugin import CorpusRequest, Dialog
 
@@ -24,6 +24,6 @@ class Clinc:
         domain_of = {intent: domain for domain, intents in domains.items() for intent in intents}
         for split in [request.split] if request.split else self.splits:
             for number, (text, intent) in enumerate(queries[_KEYS[split]]):
-                acts = {"domains": domain_of[intent], "default": default_act("clinc", intent)}
+                acts = {"domains": domain_of[intent], "default": default_acts("clinc", intent)}
                 unit = Said("user", untimed(text), acts.get(request.tagset or "", intent))
                 yield Dialog(id=f"{split}-{number}", turns=as_turns([unit]))

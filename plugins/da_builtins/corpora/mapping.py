@@ -5,17 +5,9 @@ from importlib.resources import files
 
 
 @cache
-def default_act(corpus: str, *marks: str) -> str | list[str] | None:
-    """The acts of the first rule whose marks the unit all has, or None if no rule gives any."""
-    for needed, acts in _rules(corpus):
-        if needed.issubset(marks):
-            return acts[0] if len(acts) == 1 else acts or None
-    return None
-
-
 def default_acts(corpus: str, *marks: str) -> list[str]:
-    act = default_act(corpus, *marks)
-    return [act] if isinstance(act, str) else act or []
+    """The acts of the first rule whose marks the unit all has. There may be none."""
+    return next((acts for needed, acts in _rules(corpus) if needed.issubset(marks)), [])
 
 
 @cache

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, untimed
 from da_component.plugin import CorpusRequest, Dialog, InputError
 
@@ -32,7 +32,7 @@ class Miam:
 
 def _unit(row: dict[str, str], tagset: str | None) -> Said:
     label = row["Dialogue_Act"]
-    act = default_act("miam", label) if tagset == "default" else label
+    act = default_acts("miam", label) if tagset == "default" else label
     return Said(row["Speaker"], untimed(row["Utterance"]), act)
 
 

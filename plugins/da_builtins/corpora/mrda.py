@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from da_builtins.corpora.damsl import mrda_dimensions
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, listed
 from da_component.plugin import CorpusRequest, Dialog, InputError, Word
 
@@ -55,7 +55,7 @@ def _units(folder: Path, name: str, tagset: str | None, basic: dict[str, str]) -
         tags = label.split("|")
         for tag, part in zip(tags, parts) if len(tags) == len(parts) else [(tags[-1], words)]:
             # After a colon comes the tag of something quoted.
-            act = default_act("mrda", *re.split(r"[\^.]", tag.partition(":")[0]))
+            act = default_acts("mrda", *re.split(r"[\^.]", tag.partition(":")[0]))
             yield Said(speaker, part, act, mrda_dimensions(tag) if tagset == "damsl" else {})
 
 

@@ -39,5 +39,5 @@ def _unit(row: dict[str, str], tagset: str | None) -> Said:
     acts = (row["intent"] or "outofdomain").split("<div>")
     if tagset == "default":
         mapped = [default_acts("multidogo", intent) for intent in acts]
-        acts = list(dict.fromkeys(act for each in mapped for act in each)) if all(mapped) else []
-    return Said("customer", untimed(row["utterance"]), acts[0] if len(acts) == 1 else acts or None)
+        acts = [act for each in mapped for act in each] if all(mapped) else []
+    return Said("customer", untimed(row["utterance"]), acts)

@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from da_builtins.corpora import nxt
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, listed, untimed, without_own_dev
 from da_component.plugin import CorpusRequest, Dialog
 
@@ -47,9 +47,9 @@ def _units(folder: Path, call: str, tagset: str | None) -> Iterator[Said]:
         speaker, turn = turns[name]
         for segment in turn.iter("segment"):
             label, form = segment.get("sp-act", ""), segment.get("type", "")
-            act = default_act("oasis", label, f"form={form}") if tagset == "default" else label
+            act = default_acts("oasis", label, f"form={form}") if tagset == "default" else label
             text = " ".join(map(_text, layers[speaker].children_of(segment)))
-            yield Said(speaker, untimed(text), act or None)
+            yield Said(speaker, untimed(text), act)
 
 
 def _text(element: Element) -> str:

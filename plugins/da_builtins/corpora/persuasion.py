@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, untimed, without_own_dev
 from da_component.plugin import CorpusRequest, Dialog
 
@@ -25,7 +25,7 @@ class Persuasion:
         chats: dict[str, list[Said]] = {}
         for row in (dict(zip(header, cells)) for cells in rows):
             label = str(row["er_label_1"] or row["ee_label_1"])
-            act = default_act("persuasion", label) if request.tagset == "default" else label or None
+            act = default_acts("persuasion", label) if request.tagset == "default" else label
             speaker = "persuadee" if row["B4"] else "persuader"
             chats.setdefault(str(row["B2"]), []).append(
                 Said(speaker, untimed(str(row["Unit"])), act)

@@ -35,6 +35,4 @@ def _units(turn: dict[str, Any], tagset: str | None) -> list[Said]:
     if tagset == "default":
         marks = [*acts, "ONE_OF_SEVERAL"] if len(sentences) > 1 else acts
         acts = [act for mark in marks for act in default_acts("sgd", turn["speaker"], mark)]
-    acts = list(dict.fromkeys(acts))
-    act = acts[0] if len(acts) == 1 else acts or None
-    return [Said(turn["speaker"].lower(), untimed(sentence), act) for sentence in sentences]
+    return [Said(turn["speaker"].lower(), untimed(sentence), acts) for sentence in sentences]

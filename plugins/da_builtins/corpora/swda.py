@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from da_builtins.corpora.mapping import default_act
+from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, listed, untimed, without_own_dev
 from da_component.plugin import CorpusRequest, Dialog
 
@@ -48,7 +48,7 @@ def _units(path: Path, request: CorpusRequest) -> list[Said]:
         for row in csv.DictReader(lines):
             speaker, tag, words = row["caller"], _tag(row["act_tag"]), untimed(clean(row["text"]))
             if tag != "+":
-                act = default_act("swda", tag) if request.tagset == "default" else _cluster(tag)
+                act = default_acts("swda", tag) if request.tagset == "default" else _cluster(tag)
                 last[speaker] = Said(speaker, words, None if tag == "x" else act)
                 units += [last[speaker]] if words else []
             elif words and speaker in last:

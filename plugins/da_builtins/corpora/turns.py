@@ -15,6 +15,7 @@ class Said:
     speaker: str
     words: list[Word]
     act: str | list[str] | None
+    """A list has the acts that it may be, and may be empty or repeat one."""
     dimensions: dict[str, str] = field(default_factory=dict)
 
 
@@ -29,14 +30,20 @@ def as_turns(said: Iterable[Said]) -> list[Turn]:
 
 
 def as_turn(run: Sequence[Said]) -> Turn:
-    units = [
-        Unit(" ".join(word.text for word in unit.words), act=unit.act, dimensions=unit.dimensions)
-        for unit in run
-    ]
+    units = [_unit(said) for said in run]
     words = [word for unit in run for word in unit.words]
     timed = any(word.start is not None for word in words)
     text = " ".join(unit.text for unit in units)
     return Turn(text, run[0].speaker, words=words if timed else None, units=units)
+
+
+def _unit(said: Said) -> Unit:
+    act = said.act
+    if isinstance(act, list):
+        acts = list(dict.fromkeys(act))
+        act = acts[0] if len(acts) == 1 else acts
+    text = " ".join(word.text for word in said.words)
+    return Unit(text, act=act or None, dimensions=said.dimensions)
 
 
 def listed(path: Path) -> list[str]:
