@@ -10,7 +10,7 @@ _FORMATS = [
     ("srt", "subtitles:Srt", "SubRip subtitles."),
     ("xlsx", "xlsx:Xlsx", "Excel workbooks with a row for each turn or unit."),
     ("ctm", "ctm:Ctm", "NIST CTM: a timed word a line."),
-    ("rasa", "chats:RasaTracker", "Rasa trackers and events."),
+    ("rasa", "rasa:RasaTracker", "Rasa trackers and events."),
     ("assemblyai", "assemblyai:AssemblyAI", "AssemblyAI JSON."),
     ("amazon", "amazon:Amazon", "Amazon Transcribe JSON."),
     ("google", "google:Google", "Google Speech-to-Text JSON."),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from da_builtins.formats.records import JsonFormat, Shape, opening
+from da_builtins.formats.records import JsonFormat, Shape, label, opening
 from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
 from da_component.plugin import Dialog, Word, parse_json
 
@@ -51,17 +51,15 @@ class Deepgram(JsonFormat):
 def _runs(best: _Alternative, channel: int | None) -> list[Run]:
     words = [Word(word.punctuated_word or word.word, word.start, word.end) for word in best.words]
     speakers = [word.speaker for word in best.words]
-    # Each channel numbers its speakers from 0, so the number alone would mix people up.
     found = set(speakers)
-    names = {
-        speaker: "-".join(
-            str(part)
-            for part in (channel, speaker if channel is None or len(found) > 1 else None)
-            if part is not None
-        )
-        or None
-        for speaker in {*found, None}
-    }
+    names = {speaker: _name(speaker, channel, len(found) > 1) for speaker in {*found, None}}
     if not words:
         return [Run(timed_words(best.transcript or "", None, None), names[None], channel)]
     return runs_of(words, map(names.get, speakers), channel)
+
+
+def _name(speaker: int | str | None, channel: int | None, shares_channel: bool) -> str | None:
+    """Each channel numbers its speakers from 0, so the number alone would mix people up."""
+    if channel is None:
+        return label(speaker) or None
+    return f"{channel}-{speaker}" if shares_channel and speaker is not None else str(channel)

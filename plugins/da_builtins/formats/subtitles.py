@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from da_builtins.formats.notation import names_among, split_label
@@ -27,8 +28,19 @@ _NEW_VOICE = ("- ", "– ", "— ", ">> ")
 _UNNAMED = "\n"  # Begins the stand-in name of a voice that only a dash announces.
 
 _Cue = tuple[float | None, float | None, str]
-_Part = tuple[float | None, float | None, str, str, str, bool]
-"""One voice's part of a cue: start, end, label, words, the whole text, and if the label is sure."""
+
+
+class _Part(Struct, gc=False):
+    """One voice's part of a cue."""
+
+    start: float | None
+    end: float | None
+    label: str
+    words: str
+    whole: str
+    """The text with its label, which may be no name."""
+    tagged: bool
+    """Whether the label is a voice tag's."""
 
 
 class WebVtt:
@@ -70,16 +82,12 @@ def _cues(text: str) -> list[_Cue]:
 
 
 def _times(fields: list[str], first: int) -> list[float]:
-    return [
-        (
-            (int(hours or 0) * 60 + int(minutes)) * 60_000
-            + float(rest.replace(",", ".")) * 1000
-            + 0.5
-        )
-        // 1
-        / 1000
+    """In seconds, to the millisecond."""
+    milliseconds = [
+        (int(hours or 0) * 60 + int(minutes)) * 60_000 + float(rest.replace(",", ".")) * 1000
         for hours, minutes, rest in zip(*(fields[first + place :: 7] for place in range(3)))
     ]
+    return [(time + 0.5) // 1 / 1000 for time in milliseconds]
 
 
 def _said(body: str, cue_follows: bool) -> str:
@@ -125,7 +133,7 @@ def _parts(cues: list[_Cue]) -> list[_Part]:
         # Only the first part's start is known, and the last part's end.
         for number, part in enumerate(found, 1):
             parts.append(
-                (start if number == 1 else None, end if number == len(found) else None, *part)
+                _Part(start if number == 1 else None, end if number == len(found) else None, *part)
             )
     return parts
 
@@ -139,26 +147,26 @@ def _plain(text: str) -> str:
 
 
 def _runs(parts: list[_Part]) -> Iterator[Run]:
-    if any(part[5] for part in parts):
+    if any(part.tagged for part in parts):
         names = set()  # With voice tags, a colon is only a colon.
     else:
-        names = names_among(part[2] for part in parts if part[2] or part[0] is not None)
-    opening = [part[2] in names or part[5] for part in parts if part[0] is not None]
+        names = names_among(part.label for part in parts if part.label or part.start is not None)
+    opening = [part.label in names or part.tagged for part in parts if part.start is not None]
     if not any(opening[:3]) and sum(opening) < len(opening) / 10:
         names = set()
     # Where nearly every cue has a name, one without is by someone unknown. Else it goes on.
     always_named = sum(opening) >= 0.9 * len(opening)
     speaker: str | None = None
     run = None
-    for number, (start, end, label, words, whole, sure) in enumerate(parts):
-        if label and (sure or label in names):
-            speaker = label
-        elif whole.startswith(_NEW_VOICE):
-            speaker, words = f"{_UNNAMED}{number}", whole.partition(" ")[2]
-        elif start is None and run:
-            run.words += timed_words(whole, None, end)
+    for number, part in enumerate(parts):
+        if part.label and (part.tagged or part.label in names):
+            speaker, words = part.label, part.words
+        elif part.whole.startswith(_NEW_VOICE):
+            speaker, words = f"{_UNNAMED}{number}", part.whole.partition(" ")[2]
+        elif part.start is None and run:
+            run.words += timed_words(part.whole, None, part.end)
             continue
         else:
-            speaker, words = None if always_named else speaker, whole
-        run = Run(timed_words(words, start, end), speaker)
+            speaker, words = None if always_named else speaker, part.whole
+        run = Run(timed_words(words, part.start, part.end), speaker)
         yield run

@@ -43,7 +43,7 @@ class TextGrid(TieredFormat):
 
 def _intervals(text: str, position: int, stop: int, most: int | None) -> list[Annotation]:
     annotations: list[Annotation] = []
-    header = _numbers(text[position : text.find('"', position, stop) % (len(text) + 1)][:400])
+    header = _numbers(text[position : position + 400].partition('"')[0])
     size = header[2] if len(header) > 2 else 1
     count = 0
     while count < size and len(annotations) != most:
@@ -65,9 +65,8 @@ def _intervals(text: str, position: int, stop: int, most: int | None) -> list[An
 
 def _last_two(before: str) -> tuple[float, float]:
     fields = before.rsplit(None, 7)
-    if (
-        fields[-2] == "text" and fields[-1] == fields[-4] == "="
-    ):  # The long form, as Praat writes it
+    # The long form, as Praat writes it.
+    if fields[-2] == "text" and fields[-1] == fields[-4] == "=":
         return float(fields[-6]), float(fields[-3])
     start, end = _numbers(before)[-2:]
     return start, end

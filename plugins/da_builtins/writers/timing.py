@@ -33,7 +33,8 @@ def place_in_time(dialog: Dialog) -> list[Placed]:
         for unit in units:
             characters += [characters[-1] + len(unit.text)] * 2
         if times[0] is None:
-            times[0] = next((t for t in (_known(turn.start), now) if t is not None), 0.0)
+            turn_start = _known(turn.start)
+            times[0] = now if turn_start is None else turn_start
         known = [(place, time) for place, time in enumerate(times) if time is not None]
         place, time = known[-1]
         if times[-1] is None:
