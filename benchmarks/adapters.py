@@ -6,7 +6,6 @@ Run it with the Python of the Rasa environment (.ci/rasa-env) to include Rasa. T
 on the same text, so that a busy machine slows them alike.
 """
 
-import os
 import random
 import sys
 import tempfile
@@ -22,12 +21,13 @@ import spacy
 from spacy.tokens import Doc
 
 from da_component import DialogActTracker, Message, Turn, read_dialogs
+from recipes.corpora import data_folder
 
 TURNS = 2000
 
 
 def development_turns() -> list[Message]:
-    dialogs = read_dialogs(Path(os.environ["DA_COMPONENT_DATA"], "swda"), split="dev")
+    dialogs = read_dialogs(data_folder() / "swda", split="dev")
     messages = (Message(Turn(t.text, t.speaker), d.id) for d in dialogs for t in d.turns)
     return list(islice(messages, TURNS))
 

@@ -1,6 +1,5 @@
 """How quick the page is with a thousand Switchboard calls, in Chromium."""
 
-import os
 import tempfile
 import time
 from itertools import islice
@@ -9,6 +8,7 @@ from pathlib import Path
 from da_component import read_dialogs
 from da_component.output import load_writer
 from da_component.plugin import WriteRequest
+from recipes.corpora import data_folder
 from tests.browser import chromium
 
 DRAWN = "requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(arguments[0])))"
@@ -20,7 +20,7 @@ STEPS = {
 
 
 def main() -> None:
-    calls = islice(read_dialogs(Path(os.environ["DA_COMPONENT_DATA"], "swda")), 1000)
+    calls = islice(read_dialogs(data_folder() / "swda"), 1000)
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         page = Path(folder, "page.html")
         with page.open("wb") as stream:

@@ -4,7 +4,6 @@ The same AMI meeting is written in every format. The sample files follow as they
 """
 
 import argparse
-import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from msgspec.structs import replace
 
 from da_component import Model, Turn, load_model, read_dialogs
 from da_component.reading.inputs import list_inputs
+from recipes.corpora import data_folder
 from tests.formats.files import WRITERS
 
 
@@ -50,7 +50,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="en-general")
     model = load_model(parser.parse_args().model)
-    data = Path(os.environ["DA_COMPONENT_DATA"])
+    data = data_folder()
     turns = meeting(data)
     print(f"{'microseconds a word':48} {'words':>6} {'reading':>8} {'tagging':>8} {'share':>7}")
     with tempfile.TemporaryDirectory() as folder:

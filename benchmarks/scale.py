@@ -5,7 +5,6 @@ The turns are Switchboard's training calls, repeated. With --turns 1000000 it ta
 
 import argparse
 import filecmp
-import os
 import subprocess
 import sys
 import tempfile
@@ -16,6 +15,7 @@ from typing import NamedTuple
 
 from da_component import Dialog, Turn, read_dialogs
 from da_component.jsonl import encode_dialog
+from recipes.corpora import data_folder
 
 # A child's peak counts its parent's size at the fork, so a small process stands between.
 MEASURE = """
@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--turns", type=int, default=100_000)
     parser.add_argument("--model", default="en-general")
     arguments = parser.parse_args()
-    corpus = read_dialogs(Path(os.environ["DA_COMPONENT_DATA"], "swda"), split="train")
+    corpus = read_dialogs(data_folder() / "swda", split="train")
     calls = [Dialog(turns=[Turn(t.text, t.speaker) for t in call.turns]) for call in corpus]
     with tempfile.TemporaryDirectory() as name:
         folder, runs = Path(name), {}
