@@ -86,6 +86,8 @@ def test_digital_silence_and_a_very_short_word():
         (SPANS, (np.zeros((2, 2, 2)), RATE), "dimensions"),
         (SPANS, (np.zeros(0), RATE), "no samples"),
         (SPANS, ([[1], [2, 3]], RATE), "dimensions"),
+        (SPANS, ((LOW * 2**15).astype(np.int16).tolist(), RATE), "numpy.int16"),
+        (SPANS, "a\0.wav", "no file's name"),
         (SPANS, "absent.wav", "absent.wav: No such file"),
         (SPANS, __file__, "WAV, FLAC or MP3"),
     ],

@@ -65,6 +65,8 @@ def open_recording(audio: Audio) -> Recording:
         status = path.stat()
     except OSError as error:
         raise InputError(f"{audio}: {error.strerror}; check the path of the audio.") from None
+    except ValueError:
+        raise InputError(f"{str(audio)!r} is no file's name; check the audio's path.") from None
     return _from_file(path, (status.st_mtime_ns, status.st_size))
 
 
@@ -77,6 +79,12 @@ def _from_array(audio: Any) -> Recording:
         samples = np.empty(0, object)
     if samples.dtype.kind not in "fiu" or samples.ndim not in (1, 2):
         raise InputError("the audio's samples must be numbers, in one or two dimensions.")
+    if samples.dtype.kind != "f" and samples.dtype.itemsize == 8:
+        # A list of Python's integers ends up so. At that full scale, speech would be silence.
+        raise InputError(
+            "the audio's samples are 64-bit integers, whose full scale is unknown; "
+            "give an array of the recording's own type, such as numpy.int16."
+        )
     if samples.ndim == 1:
         samples = samples[:, None]
     elif samples.shape[0] < samples.shape[1]:
