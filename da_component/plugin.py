@@ -45,8 +45,8 @@ from da_component.training_job import TrainingJob, load_part
 from da_component.view import Audio, Floats, TurnView
 
 __all__ = [
-    "PLACEHOLDER",
     "NO_ACT",
+    "PLACEHOLDER",
     "Append",
     "Audio",
     "Classifier",
