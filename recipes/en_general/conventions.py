@@ -13,7 +13,8 @@ _ASKS = re.compile(
     r"(wh(at|o|ere|en|y|ich)|how|is|are|am|was|do|does|did|can|could|will|would|should|may)\b"
 )
 _PRONOUN_I = re.compile(r"i($|\W)")
-_LEAD_IN_PAUSE = 0.25
+_SHORT_PAUSE = 0.25
+_YES_NO = "yes_no_question"
 _PERSONAL = re.compile(
     r"(?P<number>\b(?:\d+|(?i:zero|two|three|four|five|six|seven|eight|nine))\b)"
     r"|(?P<name>(?<=[a-z] )[A-Z][a-z]+\b)"
@@ -37,9 +38,7 @@ def _tidied(turn: Turn, draw: Random) -> Turn:
             text += _mark(unit, draw)
         units.append(replace(unit, text=text[0].upper() + text[1:] if capital else text))
         capital = text[-1] in ".?!"
-    written = [word for unit in units for word in unit.text.split()]
-    words = turn.words and [replace(word, text=text) for word, text in zip(turn.words, written)]
-    return replace(turn, text=" ".join(written), words=words, units=units)
+    return _rewritten(turn, units)
 
 
 def _mark(unit: Unit, draw: Random) -> str:
@@ -49,29 +48,43 @@ def _mark(unit: Unit, draw: Random) -> str:
     return "?" if asks else "."
 
 
-def with_lead_ins_joined(dialog: Dialog) -> Dialog:
-    """A filler that runs straight into the next unit, as in "so I think", belongs to that unit."""
+def with_fragments_joined(dialog: Dialog) -> Dialog:
+    """With no pause between, "so | I think" and "you moved | right?" are each one unit."""
     return replace(dialog, turns=[_joined(turn) for turn in dialog.turns])
 
 
 def _joined(turn: Turn) -> Turn:
     units: list[Unit] = []
-    first = 0
+    words, first = turn.words or [], 0
     for unit in turn.units:
-        if units and turn.words and _leads_in(units[-1], turn.words[first - 1], turn.words[first]):
+        runs_on = bool(units and words) and _runs_on(words[first - 1], words[first])
+        if runs_on and _is_filler(units[-1]):
             units[-1] = replace(unit, text=f"{units[-1].text} {unit.text}")
+        elif runs_on and _is_tag(unit) and {"statement", _YES_NO} & set(units[-1].acts):
+            units[-1] = replace(unit, text=f"{units[-1].text.rstrip('.?!,')}, {unit.text.lower()}")
         else:
             units.append(unit)
         first += len(unit.text.split())
-    return replace(turn, units=units)
+    return _rewritten(turn, units)
 
 
-def _leads_in(filler: Unit, last: Word, following: Word) -> bool:
-    if filler.acts[:1] != ["hold"] or len(filler.text.split()) > 3 or filler.text[-1] in ".?!":
-        return False
-    return (
-        last.end is None or following.start is None or following.start - last.end < _LEAD_IN_PAUSE
-    )
+def _runs_on(last: Word, following: Word) -> bool:
+    return last.end is None or following.start is None or following.start - last.end < _SHORT_PAUSE
+
+
+def _is_filler(unit: Unit) -> bool:
+    return unit.acts[:1] == ["hold"] and len(unit.text.split()) <= 3 and unit.text[-1] not in ".?!"
+
+
+def _is_tag(unit: Unit) -> bool:
+    return unit.act == _YES_NO and len(unit.text.split()) <= 2
+
+
+def _rewritten(turn: Turn, units: list[Unit]) -> Turn:
+    """The same words and times, spelt as in these units."""
+    written = [word for unit in units for word in unit.text.split()]
+    words = turn.words and [replace(word, text=text) for word, text in zip(turn.words, written)]
+    return replace(turn, text=" ".join(written), words=words, units=units)
 
 
 def redacted(dialog: Dialog, draw: Random) -> Dialog:

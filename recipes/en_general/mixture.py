@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from da_component import Dialog, Unit
 from recipes import corpora
 from recipes.en_general.composed import Composer
-from recipes.en_general.conventions import decided, redacted, tidied, with_lead_ins_joined
+from recipes.en_general.conventions import decided, redacted, tidied, with_fragments_joined
 from recipes.en_general.sentences import SentenceCutter
 from recipes.en_general.written_text import turn_of, written_dialogs, written_phrases
 
@@ -49,7 +49,7 @@ def mixture(left_out_domain: str | None = None) -> tuple[list[Dialog], list[Dial
 def _meetings(split: str, draw: Random) -> list[Dialog]:
     """MRDA has no capitals, and both leave most units that break off without a mark."""
     meetings = [*corpora.load("mrda", split, "default"), *corpora.load("ami", split, "default")]
-    return [_sometimes_tidied(with_lead_ins_joined(meeting), 0.7, draw) for meeting in meetings]
+    return [_sometimes_tidied(with_fragments_joined(meeting), 0.7, draw) for meeting in meetings]
 
 
 def _chats(split: str, left_out_domain: str | None, draw: Random) -> list[Dialog]:

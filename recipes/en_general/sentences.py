@@ -71,7 +71,9 @@ class SentenceCutter:
 
     def _closes(self, rest: list[str], closer: list[str], acts: list[str]) -> bool:
         act = self._stock.get(_key(closer), [""])[0]
-        set_apart = rest[-1][-1] in ",.!" or (len(rest) > 2 and act in acts)
+        # "Later" and "night" close a chat only when they stand alone.
+        plain = len(closer) > 1 or bool(re.search("bye|thank", _key(closer)))
+        set_apart = rest[-1][-1] in ",.!" or (len(rest) > 2 and act in acts and plain)
         return act in ("thanks", "goodbye") and set_apart
 
     def _stock_unit(self, words: list[str], acts: list[str]) -> tuple[Unit, list[str]]:

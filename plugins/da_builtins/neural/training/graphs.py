@@ -188,12 +188,26 @@ def restore_encoder(tagger: Tagger, encoder: Recurrent, stored: dict[str, Tensor
             weights = stored[f"lstm{layer}.{kind}"][way].T
             getattr(lstm, f"weight_{kind}_l0").copy_(_reorder_gates(weights, _TORCH_GATES))
             getattr(lstm, f"bias_{kind}_l0").copy_(_reorder_gates(bias, _TORCH_GATES))
-    tagger.gap_hidden.load_state_dict(
-        {"weight": stored["gap_hidden"].T, "bias": stored["gap_hidden.bias"]}
-    )
-    tagger.gap_output.load_state_dict(
-        {"weight": stored["gap_output"], "bias": stored["gap_output.bias"]}
-    )
+    _restore_linear(tagger.gap_hidden, stored, "gap_hidden")
+    tagger.gap_output.weight.copy_(stored["gap_output"])
+    tagger.gap_output.bias.copy_(stored["gap_output.bias"])
+
+
+@torch.no_grad()
+def restore_head(tagger: Tagger, stored: dict[str, Tensor], same_labels: bool) -> None:
+    """The reverse of `head_graph`. Under other labels, only the layers that know none."""
+    _restore_linear(tagger.peaks, stored, "from_peaks")
+    _restore_linear(tagger.edges, stored, "from_edges")
+    _restore_linear(tagger.mix, stored, "mix")
+    if same_labels:
+        tagger.rows.weight.copy_(stored["from_rows"])
+        _restore_linear(tagger.output, stored, "output")
+
+
+def _restore_linear(layer: nn.Linear, stored: dict[str, Tensor], name: str) -> None:
+    layer.weight.copy_(stored[name].T)
+    if layer.bias is not None:
+        layer.bias.copy_(stored[f"{name}.bias"])
 
 
 def _reorder_gates(weights: Tensor, order: list[int]) -> Tensor:

@@ -66,7 +66,7 @@ def _train_recurrent(job: TrainingJob, options: NeuralOptions, files: PartFiles)
 
 
 def _continued(job: TrainingJob, options: NeuralOptions, model: str) -> tuple[Tagger, Recurrent]:
-    """Another model's encoder, with room for this corpus's words, under a new head."""
+    """Another model's network, with room for this corpus's words and labels."""
     files = PartFiles(load_model(model).contents).common("neural")
     if SPEC not in files:
         raise SettingsError(f"start_from: '{model}' is not a `neural` model.")
@@ -76,6 +76,10 @@ def _continued(job: TrainingJob, options: NeuralOptions, model: str) -> tuple[Ta
     encoder = Recurrent(Lexicon(list(words)), width, layers, options.dropout)
     tagger = Tagger(_recurrent_spec(job, width), encoder, options.dropout)
     graphs.restore_encoder(tagger, encoder, stored)
+    if HEAD in files:
+        base = files.read_json(SPEC, Spec)
+        same = (base.labels, base.dimensions) == (job.labels, job.dimensions)
+        graphs.restore_head(tagger, graphs.stored_weights(files.read_bytes(HEAD)), same)
     return tagger, encoder
 
 
