@@ -25,6 +25,7 @@ class Syllable(Record, frozen=True, gc=False):
     peak_intensity: float | None = None
     # The semitones by which the pitch rises from the syllable's start to its end.
     glide: float | None = None
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
 
 
 class Word(Record, frozen=True, gc=False):

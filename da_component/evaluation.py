@@ -41,7 +41,8 @@ class Evaluation:
     """For some measures, each dialog's numerator and denominator."""
 
     def __getitem__(self, key: str) -> Any:
-        return self.to_dict()[key]
+        measures = self.measures()
+        return measures[key] if key in measures else self.to_dict()[key]
 
     def measures(self) -> dict[str, Any]:
         """The headline figures, as fractions."""

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from da_component import limits
-from da_component.dialog import EXTRA_KEY, Dialog, Entity, Turn, Unit, Word
+from da_component.dialog import EXTRA_KEY, Dialog, Entity, Syllable, Turn, Unit, Word
 from da_component.errors import InputError
 
 # These describe a turn in a live conversation. In a file, a key of the same name is the user's.
@@ -15,10 +15,11 @@ _LIVE_ONLY: dict[type, set[str]] = {Turn: {"index", "model", "complete", "notes"
 _CHILDREN: dict[type, dict[str, type]] = {
     Dialog: {"turns": Turn},
     Turn: {"words": Word, "entities": Entity, "units": Unit, "reference_units": Unit},
+    Word: {"syllables": Syllable},
 }
 _KEYS: dict[type, set[str]] = {
     kind: {*kind.__struct_encode_fields__} - {EXTRA_KEY} - _LIVE_ONLY.get(kind, set())
-    for kind in (Dialog, Turn, Unit, Word, Entity)
+    for kind in (Dialog, Turn, Unit, Word, Syllable, Entity)
 }
 _TOO_DEEP = f"the JSON is nested more than {limits.NESTING} deep, which is the limit; flatten it."
 

@@ -16,6 +16,7 @@ from da_component.manifest import Manifest, TaggingDefaults, read_folder, write_
 from da_component.model_files import PartFiles
 from da_component.pipeline import Pipeline, Step, Thread
 from da_component.protocols import Describes, Explains, Explanation, Fuses, SequenceModel
+from da_component.reading.inputs import user_path
 from da_component.registry import installed
 from da_component.settings import Settings, parse_settings
 from da_component.training_job import load_part
@@ -124,7 +125,7 @@ class Model:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the folder whole or not at all. It replaces nothing but an earlier model."""
-        write_folder(Path(folder), self.manifest, self.contents)
+        write_folder(user_path(folder), self.manifest, self.contents)
 
     def _prepare(self, dialog: Dialog, number: int, keep_units: bool) -> list[Step]:
         steps: list[Step] = []
@@ -147,15 +148,18 @@ class Model:
 def load_model(model: str | os.PathLike[str] = "en-general", **settings: Any) -> Model:
     """Load a shipped model by its name, or any model from its folder."""
     checked = parse_settings({**settings, "model": model}, Settings)
+    return Model(*read_folder(model_folder(model)), checked)
+
+
+def model_folder(model: str | os.PathLike[str]) -> Path:
+    """A name wins over a folder of that name; "./en-general" is the folder."""
     names = installed().names("model")
-    folder = Path(model).expanduser()
-    if isinstance(model, str) and model in names:
-        folder = installed().load("model", model)
-    elif not folder.is_dir():
+    folder: Path = installed().load("model", str(model)) if model in names else user_path(model)
+    if not folder.is_dir():
         raise ModelError(
             f"'{model}' is neither a model's folder nor its name; {suggest(str(model), names)}"
         )
-    return Model(*read_folder(folder), checked)
+    return folder
 
 
 def _load_parts(manifest: Manifest, files: PartFiles) -> dict[str, Any]:

@@ -1,16 +1,22 @@
-"""Train en-damsl on MRDA: python -m recipes.en_damsl FOLDER"""
+"""Train en-damsl on MRDA, and measure it on the test split: python -m recipes.en_damsl FOLDER"""
 
+import json
 from random import Random
 
 import click
 
-from da_component import Model, train
+from da_component import Model, evaluate, train
 from recipes import corpora
+from recipes.conditions import conditions
 from recipes.en_general.conventions import tidied
-from recipes.training_options import neural_options
+from recipes.training_options import ENCODER, resumable
 
-TEACHER = {"epochs": 5, "batch_words": 2048, "learning_rate": 1e-4, "lead_in": 0}
-STUDENT = {"epochs": 14, "batch_words": 3072, "width": 128}
+OPTIONS = {
+    "embeddings": ENCODER,
+    "width": 80,
+    "epochs": 7,
+    "styles": ["given", "given", "bare", "careless"],
+}
 
 
 def train_damsl(folder: str) -> Model:
@@ -25,14 +31,18 @@ def train_damsl(folder: str) -> Model:
         classifier="neural",
         decoding="threshold",
         rescore=False,
-        options=neural_options(TEACHER, STUDENT, ["given", "given", "bare", "careless"]),
+        options={"neural": resumable() | OPTIONS},
     )
 
 
 @click.command(help=__doc__)
 @click.argument("folder")
 def main(folder: str) -> None:
-    train_damsl(folder)
+    model = train_damsl(folder)
+    for form, dialogs in conditions(corpora.load("mrda", "test", "damsl")).items():
+        report = evaluate(dialogs, model).to_dict()
+        del report["confusions"]
+        print(form, json.dumps(report))
 
 
 if __name__ == "__main__":

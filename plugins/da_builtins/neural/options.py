@@ -15,7 +15,6 @@ class Options(Struct, frozen=True, kw_only=True):
     batch_words: Count | None = None
     learning_rate: Rate | None = None
     styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = ("given", "given", "given", "bare")
-    temperature: Rate | None = None
     checkpoints: str | None = None
     workers: Annotated[int, Meta(ge=0)] = 0
 

@@ -71,7 +71,7 @@ class Fitting:
                 with atomic_file(self.checkpoint) as stream:
                     torch.save(state, stream)
         tagger.load_state_dict(state["best"])
-        self._calibrate(options.temperature or self._check(checking)[1])
+        self._calibrate(self._check(checking)[1])
 
     def _size(self) -> tuple[int, int]:
         """A small corpus gets smaller batches and more epochs."""

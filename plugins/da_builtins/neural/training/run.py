@@ -139,7 +139,7 @@ def _checkpoint(job: TrainingJob, options: Options, train: SampleSet) -> Path | 
     teaching = (
         job.settings.options.get("transformer") if getattr(options, "distil", False) else None
     )
-    essential = msgspec.structs.replace(options, checkpoints=None, workers=0, temperature=None)
+    essential = msgspec.structs.replace(options, checkpoints=None, workers=0)
     digest = hashlib.sha256(
         msgspec.json.encode([essential, teaching, job.settings.seed, job.labels])
     )
