@@ -1,34 +1,44 @@
-"""Train en-general: python -m recipes.en_general FOLDER [--leave-out DOMAIN]"""
+"""Train en-general: python -m recipes.en_general FOLDER
+
+It has two stages. The first leaves one MultiDoGO domain out, so that recipes.en_general.figures can
+measure it on a domain that it never saw. The second goes on from it, on all the data.
+"""
+
+from pathlib import Path
+from typing import Any
 
 import click
 
-from da_component import Model, train
+from da_component import train
 from recipes.en_general.mixture import mixture
-from recipes.training_options import neural_options
+from recipes.training_options import ENCODER, resumable
 
-TEACHER = {"epochs": 3, "batch_words": 4096, "learning_rate": 1.5e-4, "lead_in": 0}
-STUDENT = {"epochs": 8, "batch_words": 4096, "width": 192, "dropout": 0.15}
-STYLES = ["given", "bare", "careless"]
+TRIAL, LEFT_OUT = "build/en-general-trial", "media"
+_BOTH = {"styles": ["given", "bare", "careless"], "dropout": 0.12, "batch_words": 3072}
+_FIRST = {"embeddings": ENCODER, "width": 128, "epochs": 4, "learning_rate": 0.005}
+_SECOND = {"start_from": TRIAL, "epochs": 3, "learning_rate": 0.002}
 
 
-def train_general(folder: str, left_out_domain: str | None = None) -> Model:
-    return train(
-        *mixture(left_out_domain),
+def stage(folder: str, left_out: str | None, options: dict[str, Any], **settings: Any) -> None:
+    train(
+        *mixture(left_out),
         output=folder,
-        name="en-general",
         segmenter="neural",
         classifier="neural",
         decoding="threshold",
         rescore=False,
-        options=neural_options(TEACHER, STUDENT, STYLES),
+        options={"neural": resumable() | _BOTH | options},
+        **settings,
     )
 
 
 @click.command(help=__doc__)
 @click.argument("folder")
-@click.option("--leave-out", help="A MultiDoGO domain to keep unseen, for a trial.")
-def main(folder: str, leave_out: str | None) -> None:
-    train_general(folder, leave_out)
+def main(folder: str) -> None:
+    if not Path(TRIAL).exists():
+        stage(TRIAL, LEFT_OUT, _FIRST)
+    # Calls and chats that it has not seen are cut better at a threshold below its own data's best.
+    stage(folder, None, _SECOND, name="en-general", seed=1, threshold=0.45)
 
 
 if __name__ == "__main__":

@@ -95,14 +95,14 @@ def redacted(dialog: Dialog, draw: Random) -> Dialog:
     def hidden(found: re.Match[str]) -> str:
         return frame.format(recase(draw.choice(_PLACEHOLDERS[str(found.lastgroup)])))
 
-    return _with_units(dialog, lambda unit: replace(unit, text=_PERSONAL.sub(hidden, unit.text)))
+    return with_units(dialog, lambda unit: replace(unit, text=_PERSONAL.sub(hidden, unit.text)))
 
 
 def decided(dialog: Dialog) -> Dialog:
     """Written text lists the better of two readings first."""
-    return _with_units(dialog, lambda unit: replace(unit, act=unit.acts[0]))
+    return with_units(dialog, lambda unit: replace(unit, act=unit.acts[0]))
 
 
-def _with_units(dialog: Dialog, change: Callable[[Unit], Unit]) -> Dialog:
+def with_units(dialog: Dialog, change: Callable[[Unit], Unit]) -> Dialog:
     turns = [turn_of([change(unit) for unit in turn.units], turn.speaker) for turn in dialog.turns]
     return replace(dialog, turns=turns)

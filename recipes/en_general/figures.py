@@ -1,7 +1,9 @@
 """Measure en-general on the test splits: python -m recipes.en_general.figures [MODEL]
 
-With --left-out DOMAIN, measure instead a trial model on the MultiDoGO domain that it never saw.
+If the recipe's first stage is in build/, it is measured on the MultiDoGO domain that it left out.
 """
+
+from pathlib import Path
 
 import click
 from msgspec.structs import replace
@@ -10,6 +12,7 @@ from da_component import Dialog, Model, evaluate, load_model
 from da_component.evaluation import Evaluation
 from recipes import corpora
 from recipes.conditions import conditions
+from recipes.en_general.__main__ import LEFT_OUT, TRIAL
 
 
 def report(title: str, result: Evaluation) -> None:
@@ -59,12 +62,10 @@ def _unseen(dialog: Dialog, seen: set[str]) -> Dialog:
 
 @click.command(help=__doc__)
 @click.argument("model", default="en-general")
-@click.option("--left-out")
-def main(model: str, left_out: str | None) -> None:
-    if left_out:
-        on_left_out_domain(load_model(model), left_out)
-    else:
-        on_test_splits(load_model(model))
+def main(model: str) -> None:
+    on_test_splits(load_model(model))
+    if Path(TRIAL).exists():
+        on_left_out_domain(load_model(TRIAL), LEFT_OUT)
 
 
 if __name__ == "__main__":
