@@ -16,8 +16,8 @@ from recipes import corpora
 from recipes.conditions import conditions
 from recipes.training_options import neural_options
 
-TEACHER = {"epochs": 4, "batch_words": 2560, "learning_rate": 1.4e-4}
-STUDENT = {"epochs": 18, "batch_words": 4096, "dropout": 0.1, "learning_rate": 8e-3}
+TEACHER = {"epochs": 5, "batch_words": 2048, "learning_rate": 1e-4}
+STUDENT = {"epochs": 12, "batch_words": 4096, "dropout": 0.1, "learning_rate": 8e-3}
 STYLES = ["given", "given", "given", "bare", "bare"]
 
 
