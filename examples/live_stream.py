@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from da_component import DialogActTracker, Word
 
 TICK = 0.1
-DONE_ABOVE = 0.8
+DONE_ABOVE = 0.9
 LONGEST_WAIT = 2.0
 FOLLOWING = {"acknowledge", "accept", "assessment", "hold"}
 

@@ -52,9 +52,9 @@ def check_plugin(
     dialogs = list(dialogs or toy_dialogs(48, timed=True))
     spared = max(1, len(dialogs) // 8)
     test, labelled = dialogs[:spared], [_loosely_labelled(dialogs[spared]), *dialogs[spared + 1 :]]
-    trained = train(labelled, **{**settings, field: name})
     if kind == "sequence model":
-        trained = trained.with_settings(rescore=True, decoding="joint")
+        settings = {**settings, "rescore": True, "decoding": "joint"}
+    trained = train(labelled, **{**settings, field: name})
 
     model = trained.with_settings()
     part = getattr(model.pipeline, field)

@@ -92,7 +92,7 @@ def test_a_long_turn_is_cut_into_its_units():
         units = [unit for dialog in dialogs for turn in dialog.turns for unit in turn.units]
         return Dialog(turns=[Turn(" ".join(unit.text for unit in units), units=units)])
 
-    model = train_neural([monologue([dialog]) for dialog in toy_dialogs(60)], epochs=20)
+    model = train_neural([monologue(toy_dialogs(2, seed=n)) for n in range(2, 62)], epochs=12)
     assert evaluate([monologue(toy_dialogs(50, seed=1))], model)["der"] < 0.05
 
 
