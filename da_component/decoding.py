@@ -108,7 +108,8 @@ def _act_score(acts: Floats, fit: float) -> float:
 
 
 def _block(start: int, stop: int, cuts: set[int], doubts: dict[int, float]) -> Block:
-    doubtful = sorted(doubts.keys() & range(start + 1, stop), key=lambda gap: (doubts[gap], gap))
+    inside = (gap for gap in range(start + 1, stop) if gap in doubts)
+    doubtful = sorted(inside, key=doubts.__getitem__)
     rivals = []
     for count in range(_OPEN_GAPS + 1):
         for flipped in combinations(doubtful[:_OPEN_GAPS], count):
