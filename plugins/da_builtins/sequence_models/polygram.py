@@ -16,7 +16,7 @@ from msgspec import Struct, structs
 from da_builtins.polygrams.fitting import Events, fit_polygram
 from da_builtins.polygrams.options import PolygramOptions
 from da_builtins.polygrams.table import Polygram
-from da_component.plugin import Classifier, Floats, PartFiles, TrainingJob, Turn, TurnView
+from da_component.plugin import Classifier, Floats, PartFiles, TrainingJob, Turn, TurnView, Unit
 
 # The symbols that follow those of the acts.
 _OTHER_SPEAKER, _SAME_SPEAKER, _NO_ACT, _START, _INSIDE = range(5)
@@ -42,10 +42,10 @@ class _Stream:
         self.acts = {label: symbol for symbol, label in enumerate(labels)}
         self.count, self.size = len(labels), order - 1
 
-    def of(self, turn: Turn) -> list[int]:
+    def of(self, units: Sequence[Unit]) -> list[int]:
         """Of several allowed acts, the first stands for the unit."""
         unknown = self.count + _NO_ACT
-        return [self.acts.get(u.acts[0], unknown) if u.act else unknown for u in turn.units]
+        return [self.acts.get(u.acts[0], unknown) if u.act else unknown for u in units]
 
     def history(self, context: Sequence[Turn], speaker: str | None) -> tuple[int, ...]:
         """What precedes a turn's first act. Speakers without names are taken to alternate."""
@@ -56,7 +56,7 @@ class _Stream:
             if turn.units:
                 same = speaker is not None and speaker == turn.speaker
                 backwards.append(self.count + (_SAME_SPEAKER if same else _OTHER_SPEAKER))
-                backwards += reversed(self.of(turn))
+                backwards += reversed(self.of(turn.units[-self.size :]))
                 speaker = turn.speaker
         backwards += [self.count + _START] * self.size
         return tuple(backwards[self.size - 1 :: -1])
@@ -69,7 +69,7 @@ class _Stream:
         windows = []
         for turn in turns:
             history = self.history(turn.context, turn.turn.speaker)
-            for place, act in enumerate(self.of(turn.turn)):
+            for place, act in enumerate(self.of(turn.turn.units)):
                 windows.append((*history, act))
                 history = self.inside(act, place == 0)
             windows.append((*history, self.count + _OTHER_SPEAKER))
