@@ -1,10 +1,14 @@
 """Real servers of our own, on free ports of the loopback."""
 
+import os
+import shutil
 import socket
 import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+
+import pytest
 
 
 def free_port():
@@ -25,7 +29,9 @@ def wait_for_port(port, process, seconds=30):
 
 @contextmanager
 def redis_server(*options, port=None):
-    """Gives its port."""
+    """Gives its port. In CI a missing server is a failure."""
+    if not shutil.which("redis-server") and os.environ.get("CI") != "true":
+        pytest.skip("redis-server is not installed")
     port = port or free_port()
     with tempfile.TemporaryDirectory() as folder:
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
