@@ -2,22 +2,18 @@
 
 import re
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from defusedxml import ElementTree
-
-from da_component.plugin import InputError
+from da_builtins.safe_xml import parse_xml
+from da_component.plugin import located
 
 NITE = "{http://nite.sourceforge.net/}"
 _ID = re.compile(r"id\(([^)]+)\)")
 
 
 def parse(path: Path) -> Element:
-    try:
-        root: Element = ElementTree.parse(path).getroot()
-    except (ParseError, ValueError, OSError) as error:
-        raise InputError(f"{path}: {error}; unpack the corpus again.") from None
-    return root
+    with located(str(path)):
+        return parse_xml(path.read_bytes(), "unpack the corpus again")
 
 
 def targets(link: Element) -> list[str]:

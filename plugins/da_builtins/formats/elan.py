@@ -20,7 +20,9 @@ class Elan(TieredFormat):
         )
 
     def tiers(self, source: Source) -> list[Tier]:
-        document = _Document(_parse(source.text))
+        from da_builtins.safe_xml import parse_xml
+
+        document = _Document(parse_xml(source.text.lstrip(), "save the file again from ELAN"))
         return [
             Tier(
                 tier.get("TIER_ID", ""),
@@ -30,18 +32,6 @@ class Elan(TieredFormat):
             )
             for tier in document.root.findall("TIER")
         ]
-
-
-def _parse(text: str) -> "Element":
-    from xml.etree import ElementTree
-
-    # No entity can be declared without these characters. Null bytes would hide them as UTF-16.
-    if "<!ENTITY" in text or "\0" in text:
-        raise InputError("XML that declares entities is not read; save the file again from ELAN.")
-    try:
-        return ElementTree.fromstring(text.lstrip())
-    except ElementTree.ParseError as error:
-        raise InputError(f"the XML is broken ({error}); save the file again from ELAN.") from None
 
 
 class _Document:
