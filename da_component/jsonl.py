@@ -17,10 +17,11 @@ _CHILDREN: dict[type, dict[str, type]] = {
     Turn: {"words": Word, "entities": Entity, "units": Unit, "reference_units": Unit},
     Word: {"syllables": Syllable},
 }
-_KEYS: dict[type, set[str]] = {
+JSONL_KEYS: dict[type, set[str]] = {
     kind: {*kind.__struct_encode_fields__} - {EXTRA_KEY} - _LIVE_ONLY.get(kind, set())
     for kind in (Dialog, Turn, Unit, Word, Syllable, Entity)
 }
+"""The keys that are ours in a file, for each kind of record."""
 _TOO_DEEP = f"the JSON is nested more than {limits.NESTING} deep, which is the limit; flatten it."
 
 
@@ -84,7 +85,7 @@ def dialog_to_builtins(dialog: Dialog) -> dict[str, Any]:
 
 
 def _gather_unknown(records: list[Any], kind: type) -> None:
-    known, children = _KEYS[kind], _CHILDREN.get(kind, {})
+    known, children = JSONL_KEYS[kind], _CHILDREN.get(kind, {})
     for record in records:
         if not isinstance(record, dict):
             continue

@@ -24,7 +24,7 @@ from da_component.io_protocols import (
     Writer,
     WriteRequest,
 )
-from da_component.jsonl import check_nesting, decode_dialog, encode_dialog
+from da_component.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
 from da_component.measures import NO_ACT
 from da_component.model_files import PartFiles
 from da_component.protocols import (
@@ -45,6 +45,7 @@ from da_component.training_job import TrainingJob, load_part
 from da_component.view import Audio, Floats, TurnView
 
 __all__ = [
+    "JSONL_KEYS",
     "NO_ACT",
     "PLACEHOLDER",
     "Append",

@@ -5,11 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from da_component.plugin import Dialog, InputError, Source, Turn, Unit
+from da_component.plugin import JSONL_KEYS, Dialog, InputError, Source, Turn, Unit
 
-# The last five mean something only in a live conversation, so in a file they are the user's.
-_TAKEN_KEYS = {*Turn.__struct_encode_fields__, *Unit.__struct_encode_fields__}
-_TAKEN_KEYS -= {"index", "model", "complete", "notes", "scores"}
+_TAKEN_KEYS = JSONL_KEYS[Turn] | JSONL_KEYS[Unit]
 
 
 class Shape(Struct, gc=False):
