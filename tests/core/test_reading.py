@@ -67,13 +67,13 @@ def test_a_name_that_is_not_unicode_gives_an_id_that_is(folder):
 
 def test_bad_files_and_lines_are_named_and_the_rest_is_read(folder):
     root = folder(
-        {"a.jsonl": "{oops\n" + LINE, "b.docx": "PK\3\4\0", "c.txt": " \n", "d.txt": "A: hi"}
+        {"a.jsonl": "{oops\n" + LINE, "b.zip": "PK\3\4\0", "c.txt": " \n", "d.txt": "A: hi"}
     )
     errors = []
     assert ids([root, root / "gone"], on_error=errors.append) == ["a.jsonl", "d.txt"]
     expected = [
         "a.jsonl: line 1",
-        "b.docx: it is in no format",
+        "b.zip: it is in no format",
         "c.txt: no text",
         "gone: it cannot",
     ]

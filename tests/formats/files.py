@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import zipfile
 from xml.sax.saxutils import escape
 
 from da_component import Dialog
@@ -251,6 +252,29 @@ def timed_transcript(turns):
     return "".join(f"[{_clock(t.words[0].start)}] {t.speaker}: {t.text}\n" for t in turns).encode()
 
 
+def docx_of(body):
+    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        xml = f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>'
+        archive.writestr("word/document.xml", xml)
+    return data.getvalue()
+
+
+def docx(turns):
+    """Teams breaks the line between a speaker's heading and the words."""
+    paragraph = "<w:p><w:r><w:br/><w:t>{}   {}</w:t></w:r><w:r><w:br/><w:t>{}</w:t></w:r></w:p>"
+    return docx_of(
+        "".join(
+            paragraph.format(t.speaker, _clock(t.words[0].start), escape(t.text)) for t in turns
+        )
+    )
+
+
+def zoom_chat(turns):
+    return "".join(f"10:01:02 From {t.speaker} to Everyone:\n\t{t.text}\n" for t in turns).encode()
+
+
 def messages(turns):
     return _json({"messages": [{"role": turn.speaker, "content": turn.text} for turn in turns]})
 
@@ -283,6 +307,8 @@ WRITERS = {
     xlsx: ".xlsx",
     transcript: ".txt",
     timed_transcript: ".txt",
+    docx: ".docx",
+    zoom_chat: ".txt",
     messages: ".json",
     rasa: ".json",
 }

@@ -88,7 +88,7 @@ def test_the_format_is_recognised_without_a_file_name(write, monkeypatch):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("write", [w for w in files.WRITERS if w is not files.xlsx])
+@pytest.mark.parametrize("write", [w for w in files.WRITERS if w not in (files.xlsx, files.docx)])
 def test_files_as_windows_saves_them(said, write, encoding):
     turns, name = spoken([WORDS, WORDS]), "call" + files.WRITERS[write]
     text = write(turns).decode().replace("\r\n", "\n").replace("\n", "\r\n")

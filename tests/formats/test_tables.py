@@ -167,3 +167,14 @@ def test_a_workbook_expands_no_entities(read):
         book = changed(book, root, b'<!DOCTYPE a [<!ENTITY e "expanded">]>' + root)
     with pytest.raises(InputError, match="cannot be opened"):
         read("a.xlsx", book)
+
+
+def test_examples_sorted_by_their_act_are_no_conversation(read):
+    rows = [(f"text {number}", act) for act in ("ask", "thank") for number in range(3)]
+    assert [len(d.turns) for d in read("a.csv", csv_of([("text", "act"), *rows]))] == [1] * 6
+    assert len(read("a.csv", csv_of([("text", "act"), *sorted(rows)]))) == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_workbook_is_read_without_a_warning(said):
+    assert said("a.xlsx", xlsx_of(Calls=[["text"], ["Hi"]])) == [(None, "Hi")]

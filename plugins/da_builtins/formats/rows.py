@@ -53,6 +53,10 @@ class Table:
             pieces = zip(self._text, self._start, self._end)
             yield from dialogs_of(Run(timed_words(*piece)) for piece in pieces)
             return
+        if self._is_sorted_examples():
+            rows_with_text = (row for row, text in enumerate(self._text) if text)
+            yield from (Dialog(turns=[self._labelled_turn([row])]) for row in rows_with_text)
+            return
         for id, rows in self._dialog_rows():
             if self._has_units:
                 turns = [self._labelled_turn(list(run)) for _, run in groupby(rows, self._turn_key)]
@@ -60,6 +64,13 @@ class Table:
                 turns = [self._plain_turn(row) for row in rows]
             if any(turn.text for turn in turns):
                 yield Dialog(id=id or None, turns=turns)
+
+    def _is_sorted_examples(self) -> bool:
+        """Read as a conversation, they would teach that every act follows itself."""
+        if self._roles.keys() != {"text", "act"}:
+            return False
+        runs = sum(1 for _ in groupby(filter(None, self._act)))
+        return 1 < runs <= sum(map(bool, self._act)) / 3
 
     def _cells(self, role: str) -> list[str]:
         if role not in self._roles:

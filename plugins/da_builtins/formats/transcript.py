@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from da_builtins.formats.meetings import is_field, is_notice, with_plain_cues
 from da_builtins.formats.notation import CLOCK, names_among, seconds, split_label
 from da_builtins.formats.turns import Run, join_runs, timed_words
 from da_component.plugin import Dialog, Source, Turn, Word
@@ -20,6 +21,7 @@ _STAMP_FIRST = re.compile(rf"{_STAMP}(?:\s*[-–|:]\s|\s|$|(?<=[\])]))\s*")
 _STAMP_AFTER_NAME = re.compile(rf"(?P<name>[^:]{{1,80}}?)[\s,|-]{{1,8}}{_STAMP}(?:\s?:\s*|$)")
 _HAS_CLOCK = re.compile(r"\d:\d\d")
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript")
+_MOST_HEADING_LINES = 20
 
 
 @dataclass(slots=True)
@@ -45,10 +47,20 @@ class Transcript:
         return sum(map(names_among(labels).__contains__, labels)) > len(lines) / 2
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        stripped = (line.strip(" \t\u00a0\u200e\ufeff") for line in source.text.split("\n"))
-        entries = _entries([_parse(line) for line in stripped if line])
-        if turns := list(_turns(entries)):
-            yield Dialog(turns=turns)
+        return read_transcript(source.text)
+
+
+def read_transcript(text: str) -> Iterator[Dialog]:
+    stripped = (line.strip(" \t\u00a0\u200e\ufeff") for line in with_plain_cues(text).split("\n"))
+    lines = [_parse(line) for line in stripped if line]
+    # One line that begins with a time of day does not make the times a part of the layout.
+    timed = sum(line.stamp is not None for line in lines) > max(1, len(lines) / 50)
+    names = _names(lines, timed)
+    lines = [line for line in lines if not is_notice(line.whole, names)]
+    top = _heading_length(lines, names)
+    if turns := list(_turns(_entries(lines[top:], names, timed))):
+        heading = " | ".join(line.whole for line in lines[:top])
+        yield Dialog(turns=turns, extra={"heading": heading} if heading else None)
 
 
 def _parse(line: str) -> _Line:
@@ -91,14 +103,26 @@ def _find_names_after_times(lines: list[_Line]) -> None:
             lines[place].label, lines[place].words = rest, ""
 
 
+def _heading_length(lines: list[_Line], names: set[str]) -> int:
+    """How many lines above the first speaker are a title, or fields such as `Date:`."""
+    for place, line in enumerate(lines[:_MOST_HEADING_LINES]):
+        if is_field(line.label):
+            continue
+        if line.stamp or line.label in names:
+            later = [each.label for each in lines[place:] if each.label in names]
+            # A label that comes again is a speaker's after all.
+            is_heading = len(later) > 1 and {each.label for each in lines[:place]}.isdisjoint(later)
+            return place if is_heading else 0
+        if line.whole[0].islower() or line.whole[-1] in ".?!…。？！":
+            break
+    return 0
+
+
 _Entry = tuple[str | None, re.Match[str] | None, list[str]]
 
 
-def _entries(lines: list[_Line]) -> list[_Entry]:
+def _entries(lines: list[_Line], names: set[str], timed: bool) -> list[_Entry]:
     """Who speaks from when, with the lines that they say."""
-    # One line that begins with a time of day does not make the times a part of the layout.
-    timed = sum(line.stamp is not None for line in lines) > max(1, len(lines) / 50)
-    names = _names(lines, timed)
     entries: list[_Entry] = []
     speaker = None
     for line in lines:

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from inspect import signature
 from typing import Any
 
 from msgspec.structs import replace
@@ -40,11 +41,17 @@ class Xlsx:
 def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+    # Later releases ask to be told this, and none of them runs on Python 3.10.
+    known = signature(CalamineWorkbook.get_sheet_by_name).parameters
+    options = dict.fromkeys(known.keys() & {"load_merged_cells"}, False)
     try:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            (sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+            (
+                sheet.name,
+                book.get_sheet_by_name(sheet.name, **options).to_python(skip_empty_area=False),
+            )
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]

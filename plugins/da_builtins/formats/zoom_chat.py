@@ -1,0 +1,26 @@
+"""The chat that Zoom saves: `10:01:02 From Anna to Everyone:`, and then the message."""
+
+import re
+from collections.abc import Iterator
+
+from da_component.plugin import Dialog, Source, Turn
+
+_HEADING = re.compile(
+    r"^((?:\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d)[ \t]{1,3}From {1,2}([^:\n]{1,80}?)"
+    r"(?: {1,2}[Tt]o [^:\n]{1,120}| {0,2}):",
+    re.MULTILINE,
+)
+
+
+class ZoomChat:
+    def recognises(self, source: Source) -> bool:
+        return bool(_HEADING.match(source.head))
+
+    def read(self, source: Source) -> Iterator[Dialog]:
+        _, *fields = _HEADING.split(source.text.lstrip())
+        turns = [
+            Turn(" ".join(text.split()), name, extra={"timestamp": time})
+            for time, name, text in zip(fields[::3], fields[1::3], fields[2::3])
+        ]
+        if turns:
+            yield Dialog(turns=turns)
