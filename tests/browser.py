@@ -1,11 +1,11 @@
 """Chromium without a window, in which no host name resolves."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
 ARGUMENTS = [
     "--headless=new",
-    "--no-sandbox",
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--hide-scrollbars",
@@ -26,6 +26,8 @@ def chromium(width=1280, height=900):
     options.binary_location = shutil.which("chromium")
     for argument in ARGUMENTS:
         options.add_argument(argument)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")  # As root, Chromium starts no other way.
     with webdriver.Chrome(
         options, webdriver.ChromeService(shutil.which("chromedriver"))
     ) as browser:
