@@ -10,7 +10,7 @@ import unicodedata
 from collections.abc import Sequence
 from zlib import crc32
 
-from da_builtins.neural.word_cache import WordCache
+from da_builtins.word_cache import WordCache
 from da_component.plugin import PLACEHOLDER
 
 VOCABULARY = "vocabulary.json"

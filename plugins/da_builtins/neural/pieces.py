@@ -9,7 +9,7 @@ from tokenizers import Tokenizer
 from da_builtins.neural.features import FEATURES, SAID_BY_OTHER, SAID_BY_SAME
 from da_builtins.neural.lexicon import shape
 from da_builtins.neural.windows import Window
-from da_builtins.neural.word_cache import WordCache
+from da_builtins.word_cache import WordCache
 
 TOKENIZER = "tokenizer.json"
 _MOST_PIECES = 500

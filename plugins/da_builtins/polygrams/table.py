@@ -115,12 +115,14 @@ class Polygram:
         places = (stops - counts.cumsum()).take(queries) + np.arange(len(queries))
         # Where the hashes agree, all that remains is the number of the model.
         models = self.keys.take(places) ^ wanted.take(queries)
-        found = models <= self._model_bits
-        return queries[found], self.terms.take(places[found]), models[found].view(np.int64)
+        (found,) = (models <= self._model_bits).nonzero()
+        terms = self.terms.take(places.take(found))
+        return queries.take(found), terms, models.take(found).view(np.int64)
 
     def _sum_terms(self, windows: Ints, weights: Floats, owners: Ints) -> Floats:
         queries, terms, models = self.find(self.hasher(windows))
-        cells = (owners * self.models).repeat(2 * self.order).take(queries) + models
+        cells = (owners * self.models).repeat(2 * self.order).take(queries)
+        cells += models
         size = (owners.item(-1) + 1) * self.models if len(owners) else 0
         sums = np.bincount(cells, weights.take(queries >> 1) * terms, size)
         return sums.astype(float, copy=False).reshape(-1, self.models)
@@ -161,8 +163,10 @@ class Variants:
 def windows_of(stream: list[int], order: int, padding: int) -> Ints:
     """A window for each symbol of a stream, bar the `padding` that starts each of its sequences."""
     symbols = np.array(stream, np.int32)
-    ends = (symbols != padding).nonzero()[0]
-    return symbols.take(ends[:, None] + np.arange(1 - order, 1))
+    # As `sliding_window_view`, at a tenth of its cost.
+    shape = (max(0, len(stream) - order + 1), order)
+    windows: Ints = np.ndarray(shape, np.int32, symbols, strides=2 * symbols.strides)
+    return windows.compress(symbols[order - 1 :] != padding, 0)
 
 
 def _constant(name: str) -> int:

@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from unicodedata import category
+
+from da_builtins.word_cache import WordCache
 
 Tokenise = Callable[[str], list[str]]
 
 START, END, BOUNDARY, _UNKNOWN, _NUMBER, _NAME = range(6)
 _RESERVED = 6
-_REMEMBERED_WORDS, _LONGEST_REMEMBERED = 2**15, 40
 
 # In Thai, Lao, Burmese, Khmer, kana and Han no space parts the words, so a character is a token.
 _UNSPACED = re.compile("([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff])")
@@ -55,20 +55,18 @@ class Vocabulary:
         self.size = _RESERVED + len(tokens)
         self.symbols = dict(zip(tokens, range(_RESERVED, self.size)))
         self._tokenise = tokenise
-        self._remembered = lru_cache(_REMEMBERED_WORDS)(self._symbols_of)
+        self._remembered = WordCache(self._symbols_of)
 
     def encode(self, words: Iterable[str], symbols: list[int]) -> list[int]:
         """Append the words' symbols, and return the length of the list after each word."""
         remembered, ends = self._remembered, []
         for word in words:
-            symbols += (
-                remembered(word) if len(word) < _LONGEST_REMEMBERED else self._symbols_of(word)
-            )
+            symbols += remembered[word]
             ends.append(len(symbols))
         return ends
 
-    def _symbols_of(self, word: str) -> list[int]:
-        return [self.symbols.get(token) or _shape(token) for token in self._tokenise(word)]
+    def _symbols_of(self, word: str) -> tuple[int, ...]:
+        return tuple(self.symbols.get(token) or _shape(token) for token in self._tokenise(word))
 
 
 def _pieces(core: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The `lm` segmenter: a polygram over words, in which the boundary is a hidden symbol."""
 
 from collections.abc import Sequence
+from operator import mul
 
 import numpy as np
 from msgspec import Struct
@@ -96,7 +97,6 @@ class _Reader:
             layouts.append((len(symbols), self._vocabulary.encode(turn.words, symbols)))
             symbols.append(END)
         chances = self._events.probabilities(windows_of(symbols, self._order, START))
-        chances = chances.reshape(len(chances), -1, 3)
         results, stop = [], 0
         for turn, (first, ends) in zip(turns, layouts):
             # The first window is the step to the first token, which no boundary bears on.
@@ -125,31 +125,35 @@ def _variants(order: int) -> list[list[int | None]]:
     return variants
 
 
-def _posteriors(chances: list[list[list[float]]], whole: bool) -> list[float]:
-    """Forward-backward: the probability of a boundary before the first token, and after each."""
+def _posteriors(chances: list[list[float]], whole: bool) -> list[float]:
+    """Forward-backward: the probability of a boundary before the first token, and after each.
+
+    A row of `chances` has the three events of one state after another.
+    """
     if not chances:
         return [0.0]
-    states = len(chances[0])
-    moves = [(state, 2 * state % states, (2 * state + 1) % states) for state in range(states)]
-    forward = [[1.0] + [0.0] * (states - 1)]
-    for events in chances[:-1]:
-        here, reached = forward[-1], [0.0] * states
-        scale = 1 / sum(here)
-        for (state, plain, cut), (token, boundary, token_after) in zip(moves, events):
+    *inside, closing = chances
+    states = len(closing) // 3
+    moves = [(n, 3 * n, 2 * n % states, (2 * n + 1) % states) for n in range(states)]
+    here, forward = [1.0] + [0.0] * (states - 1), []
+    for events in inside:
+        forward.append(here)
+        scale, reached = 1 / sum(here), [0.0] * states
+        for state, token, plain, cut in moves:
             weight = here[state] * scale
-            reached[plain] += weight * token
-            reached[cut] += weight * boundary * token_after
-        forward.append(reached)
-    here = forward.pop()
-    posteriors = [sum(w * events[1] for w, events in zip(here, chances[-1])) / sum(here)]
+            reached[plain] += weight * events[token]
+            reached[cut] += weight * events[token + 1] * events[token + 2]
+        here = reached
+    boundaries, ends = closing[1::3], closing[2::3]
+    posteriors = [sum(map(mul, here, boundaries)) / sum(here)]
     # A whole turn is known to close with a boundary; of one in progress nothing more is known.
-    backward = [boundary * end if whole else 1.0 for _, boundary, end in chances[-1]]
-    for here, events in zip(reversed(forward), chances[-2::-1]):
+    backward = list(map(mul, boundaries, ends)) if whole else [1.0] * states
+    for here, events in zip(reversed(forward), reversed(inside)):
         scale, later, backward = 1 / sum(backward), backward, []
         with_boundary = total = 0.0
-        for (state, plain, cut), (token, boundary, token_after) in zip(moves, events):
-            through_cut = boundary * token_after * later[cut]
-            onward = token * later[plain] + through_cut
+        for state, token, plain, cut in moves:
+            through_cut = events[token + 1] * events[token + 2] * later[cut]
+            onward = events[token] * later[plain] + through_cut
             with_boundary += here[state] * through_cut
             total += here[state] * onward
             backward.append(onward * scale)
