@@ -44,10 +44,11 @@ def earlier_units(context: Sequence[Turn], turn: Turn) -> list[tuple[Unit, int]]
     found: list[tuple[Unit, int]] = []
     for earlier in reversed(context[-CONTEXT_TURNS:]):
         speaker = relation(earlier, turn)
-        found += [(unit, speaker) for unit in earlier.units[: -CONTEXT_UNITS - 1 : -1]]
-        if len(found) >= CONTEXT_UNITS:
-            break
-    return found[:CONTEXT_UNITS]
+        for unit in reversed(earlier.units):
+            found.append((unit, speaker))
+            if len(found) == CONTEXT_UNITS:
+                return found
+    return found
 
 
 def lead_in(context: Sequence[Turn], turn: Turn, words: int) -> list[tuple[str, bool]]:

@@ -1,6 +1,6 @@
 """Run an encoder's graph on windows of words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -15,7 +15,9 @@ from da_component.plugin import Floats, PartFiles
 Encoded = tuple[Floats, Floats]
 """For each word, the probability of a boundary after it, and its state."""
 
-_BATCH_WORDS = 1024
+_BATCH_WORDS = 512
+# A further call costs about as much as this many words of padding.
+_MOST_PADDING = 24
 _ROW_BYTES = 4 * SLOTS
 _OUTPUTS = ["boundaries", "states"]
 
@@ -33,14 +35,11 @@ class RecurrentEncoder:
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         if len(windows) == 1:
             return self._encode_batch(windows)
-        # Windows of like length share a batch, so that little of it is padding.
         order = sorted(range(len(windows)), key=lambda place: -len(windows[place].words))
-        encoded: dict[int, Encoded] = {}
-        while (done := len(encoded)) < len(order):
-            size = max(1, self._batch_words // len(windows[order[done]].words))
-            places = order[done : done + size]
-            encoded.update(zip(places, self._encode_batch([windows[place] for place in places])))
-        return [encoded[place] for place in range(len(windows))]
+        encoded: list[Encoded] = []
+        for batch in _batches([windows[place] for place in order], self._batch_words):
+            encoded += self._encode_batch(batch)
+        return [encoded[rank] for rank in np.argsort(order).tolist()]
 
     def _encode_batch(self, windows: Sequence[Window]) -> list[Encoded]:
         """The first window is the longest."""
@@ -69,3 +68,16 @@ class TransformerEncoder:
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         return [tuple(self._run(_OUTPUTS, self._inputs(window))) for window in windows]
+
+
+def _batches(longest_first: list[Window], most_words: int) -> Iterator[list[Window]]:
+    """Runs of windows of like length."""
+    start = padding = 0
+    for place, window in enumerate(longest_first):
+        width = len(longest_first[start].words)
+        padding += width - len(window.words)
+        if place > start and (padding > _MOST_PADDING or (place + 1 - start) * width > most_words):
+            yield longest_first[start:place]
+            start, padding = place, 0
+    if longest_first:
+        yield longest_first[start:]

@@ -11,7 +11,7 @@ from da_builtins.neural.spec import HEAD, SPEC, Spec
 from da_builtins.neural.windows import Window, cut_windows
 from da_builtins.onnx_session import open_session
 from da_builtins.prosody.times import word_times
-from da_component.plugin import PartFiles, TurnView, UnitScores
+from da_component.plugin import Floats, PartFiles, TurnView, UnitScores
 
 
 class Network:
@@ -30,32 +30,44 @@ class Network:
 
     def encode(self, turns: Sequence[TurnView]) -> list[Encoded]:
         """Each turn is encoded once, by whichever part asks first."""
-        if fresh := [turn for turn in turns if self not in turn.shared]:
-            size = self.spec.window
-            windows = [self._whole(turn) for turn in fresh]
-            short = iter(self._encoder.encode([w for w in windows if len(w.words) <= size]))
-            for turn, window in zip(fresh, windows):
-                turn.shared[self] = next(short) if len(turn.words) <= size else self._long(window)
+        windows: list[Window] = []
+        waiting: list[tuple[TurnView, int]] = []
+        places: dict[object, int] = {}
+        for turn in turns:
+            if self in turn.shared:
+                continue
+            window = self._whole(turn)
+            if len(turn.words) > self.spec.window:
+                turn.shared[self] = self._long(window)
+                continue
+            # A quarter of a call's turns repeat an earlier one, such as "Uh-huh."
+            words_alone = window.features is None and not window.lead_in
+            key = tuple(turn.words) if words_alone else len(windows)
+            if (place := places.setdefault(key, len(windows))) == len(windows):
+                windows.append(window)
+            waiting.append((turn, place))
+        encoded = self._encoder.encode(windows) if windows else []
+        for turn, place in waiting:
+            turn.shared[self] = encoded[place]
         return [turn.shared[self] for turn in turns]
 
     def classify(self, turns: Sequence[TurnView]) -> list[UnitScores]:
         assert self._head, "a model without labels has no classifier"
-        encoded = self.encode(turns)
-        states = encoded[0][1] if len(turns) == 1 else np.concatenate([e[1] for e in encoded])
-        edges: list[int] = []
+        peaks: list[Floats] = []
+        edges: list[Floats] = []
         rows: list[int] = []
-        offset = 0
-        for turn in turns:
-            earlier, words = self._earlier_rows(turn), len(turn.words)
+        for turn, (_, states) in zip(turns, self.encode(turns)):
+            earlier, words = self._earlier_rows(turn), len(states)
             for first, stop in turn.spans:
-                edges += offset + first, offset + stop - 1
+                # `reduceat` would do all units at once, but goes down the columns and is slower.
+                opening = states[first]
+                peaks.append(np.maximum.reduce(states[first:stop]) if stop - first > 1 else opening)
+                edges += opening, states[stop - 1]
                 rows += context.unit_rows(first == 0, stop == words, stop - first)
                 rows += earlier
-            offset += words
-        edge_array = np.array(edges, np.int64)
         inputs = {
-            "peaks": np.maximum.reduceat(states, edge_array[::2]),
-            "edges": states.take(edge_array, axis=0),
+            "peaks": np.array(peaks),
+            "edges": np.array(edges),
             "rows": np.array(rows, np.int32).reshape(-1, context.SLOTS),
         }
         acts, *tags = self._head.run(self._outputs, inputs)
@@ -94,14 +106,12 @@ class Network:
 
     def _earlier_rows(self, turn: TurnView) -> list[int]:
         column, no_act = self._column.get, len(self._column)
-        rows = [
+        rows = [context.NOTHING] * context.CONTEXT_UNITS
+        for distance, (unit, speaker) in enumerate(context.earlier_units(turn.context, turn.turn)):
             # In training data a unit may list several acts.
-            by_speaker[speaker] + (column(unit.act, no_act) if type(unit.act) is str else no_act)
-            for by_speaker, (unit, speaker) in zip(
-                self._act_rows, context.earlier_units(turn.context, turn.turn)
-            )
-        ]
-        return rows + [context.NOTHING] * (context.CONTEXT_UNITS - len(rows))
+            act = column(unit.act, no_act) if type(unit.act) is str else no_act
+            rows[distance] = self._act_rows[distance][speaker] + act
+        return rows
 
     def _name_tags(self, chosen: list[list[int]]) -> list[dict[str, str]]:
         dimensions = self.spec.dimensions.items()
