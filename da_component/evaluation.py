@@ -13,7 +13,7 @@ from da_component.errors import InputError
 from da_component.measures import ActCounts, SegmentCounts, act_of
 from da_component.model import Model, load_model
 from da_component.reading import read_dialogs
-from da_component.reference import labelled_units, place_units
+from da_component.reference import labelled_units
 from da_component.training_job import Progress, no_progress
 
 _RESAMPLES = 1000
@@ -140,8 +140,7 @@ def count_segments(model: Model, dialogs: Iterable[Dialog]) -> Iterator[SegmentC
         counts = SegmentCounts()
         for turn, step in zip(dialog.turns, steps):
             if turn.reference_units and turn.units:
-                _, reference = place_units(step.view, turn.reference_units)
-                counts.add(reference, turn.units, len(step.view.words))
+                counts.add(step.reference, turn.units, len(step.view.words))
         yield counts
 
 
@@ -152,11 +151,7 @@ def count_acts(
     for dialog, steps in model.tag_steps(map(as_test, dialogs), keep_units=True):
         counts = ActCounts()
         for index, (turn, step) in enumerate(zip(dialog.turns, steps)):
-            if not turn.reference_units:
-                continue
-            for reference, tagged in zip(
-                place_units(step.view, turn.reference_units)[1], turn.units
-            ):
+            for reference, tagged in zip(step.reference, turn.units):
                 counts.add(reference, tagged)
                 wrong = reference.acts and act_of(tagged) not in reference.acts
                 if wrong and mistakes is not None and len(mistakes) < _MOST_MISTAKES:

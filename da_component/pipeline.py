@@ -7,6 +7,7 @@ the first turn of every conversation, then the second, so that each finds its co
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from da_component import results
@@ -17,14 +18,17 @@ from da_component.manifest import TaggingDefaults
 from da_component.protocols import Classifier, Normaliser, Segmenter, SequenceModel, UnitScores
 from da_component.reference import place_units
 from da_component.view import Audio, Floats, TurnView
+from da_component.words import Range
 
 
-@dataclass(slots=True)
-class Step:
-    """One turn to tag, and what is known of it so far."""
+class Step(Struct, gc=False):
+    """One turn to tag, and what is known of it so far. No plugin sees it, so it is in no cycle."""
 
     source: Turn
     view: TurnView
+    reference_spans: Sequence[Range] = ()
+    reference: Sequence[Unit] = ()
+    """The labelled units that the turn came with, laid over its words."""
     index: int | None = None
     boundaries: Floats | None = None
     scores: UnitScores | None = None
@@ -63,13 +67,14 @@ class Pipeline:
         view = TurnView.of(
             replace(turn, units=[], reference_units=None) if labelled else turn, audio
         )
+        step = Step(turn, view)
         if labelled:
-            spans, _ = place_units(view, labelled)
+            step.reference_spans, step.reference = place_units(view, labelled)
             if keep_units:
-                view.spans = spans
+                view.spans = step.reference_spans
         if self.normaliser and view.words:
             view.words = self.normaliser.normalise(view)
-        return Step(turn, view)
+        return step
 
     def run(self, threads: Sequence[Thread]) -> None:
         early_segmenter = not self.segmenter.context_turns
@@ -94,8 +99,9 @@ class Pipeline:
             if sequence_model:
                 _show_context(wave, sequence_model.context_turns)
                 self._weigh_sequence(sequence_model, steps)
+            rows = results.score_rows([step.scores.acts for step in steps if step.scores])
             for thread, step in wave:
-                thread.turns.append(self._finish(step))
+                thread.turns.append(self._finish(step, rows))
 
     def _segment(self, steps: list[Step]) -> None:
         # Turns with given units or acts come here too: a segmenter may keep notes on the speaker.
@@ -130,9 +136,10 @@ class Pipeline:
             if step.scores and self.settings.rescore:
                 step.scores.acts, _ = model.rescore(step.view, step.scores.acts)
 
-    def _finish(self, step: Step) -> Turn:
+    def _finish(self, step: Step, rows: results.ScoreRows) -> Turn:
         source, view = step.source, step.view
-        units = self._units(step)
+        view.context, view.shared = (), {}
+        units = self._units(step, rows)
         complete = None
         if view.silence is not None:
             complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])
@@ -147,14 +154,14 @@ class Pipeline:
             notes=view.notes,
         )
 
-    def _units(self, step: Step) -> list[Unit]:
+    def _units(self, step: Step, rows: results.ScoreRows) -> list[Unit]:
         if not step.view.words:
             return []
         if step.source.known_act is not None:
             return results.known_units(step.view, step.source.known_act)
         if self.classifier and step.scores:
             labels, floor = self.classifier.labels, self.settings.reject_below
-            return results.scored_units(step.view, step.scores, labels, floor)
+            return results.scored_units(step.view, rows, step.scores.dimensions, labels, floor)
         return results.unlabelled_units(step.view)
 
 

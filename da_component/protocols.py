@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
+from msgspec import Struct
+
 from da_component.dialog import Turn
 from da_component.model_files import PartFiles
 from da_component.view import Floats, TurnView
@@ -17,8 +19,7 @@ if TYPE_CHECKING:
     from da_component.training_job import TrainingJob
 
 
-@dataclass(slots=True)
-class UnitScores:
+class UnitScores(Struct, gc=False):
     """A classifier's result for one turn."""
 
     acts: Floats

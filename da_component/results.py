@@ -1,29 +1,42 @@
 """Build a tagged turn from a view and its scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from da_component.dialog import Unit
 from da_component.manifest import TaggingDefaults
-from da_component.protocols import UnitScores
-from da_component.view import TurnView
+from da_component.view import Floats, TurnView
 
 # Scores have six decimals. This is an array so that a product with it has double precision.
 _MILLION = np.array([1e6])
 
+ScoreRows = Iterator[tuple[int, Floats]]
+"""For unit after unit, its best column and its rounded scores."""
+
+
+def score_rows(acts: Sequence[Floats]) -> ScoreRows:
+    """Of several turns at once, since numpy's calls cost more than its sums at this size."""
+    if not acts:
+        return iter(())
+    rounded = np.rint((np.concatenate(acts) if len(acts) > 1 else acts[0]) * _MILLION) / _MILLION
+    return zip(rounded.argmax(1).tolist(), rounded)
+
 
 def scored_units(
-    view: TurnView, result: UnitScores, labels: Sequence[str], reject_below: float
+    view: TurnView,
+    rows: ScoreRows,
+    tags: list[dict[str, str]] | None,
+    labels: Sequence[str],
+    reject_below: float,
 ) -> list[Unit]:
-    rows = (np.rint(result.acts * _MILLION) / _MILLION).tolist()
-    units = []
-    for number, (first, stop) in enumerate(view.spans):
-        row = rows[number]
-        confidence = max(row)
-        act = labels[row.index(confidence)] if confidence >= reject_below else None
-        dimensions = result.dimensions[number] if result.dimensions and act else {}
-        units.append(_unit(view, first, stop, act, confidence, dict(zip(labels, row)), dimensions))
+    """Takes one of the `rows` for each span."""
+    units: list[Unit] = []
+    for (first, stop), (best, scores) in zip(view.spans, rows):
+        row = scores.tolist()
+        act = labels[best] if row[best] >= reject_below else None
+        dimensions = tags[len(units)] if tags and act else {}
+        units.append(_unit(view, first, stop, act, row[best], dict(zip(labels, row)), dimensions))
     return units
 
 

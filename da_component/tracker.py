@@ -4,9 +4,10 @@ import os
 import random
 import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
 import msgspec
 
@@ -29,10 +30,11 @@ _LONGEST_PAUSE_SECONDS = 0.05
 _jitter = random.SystemRandom().random  # Forked workers must not pause in step.
 _encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Turn).decode
+_decode_short = lru_cache(512)(_decode)
+_SHORT_RECORD_BYTES = 8192
 
 
-@dataclass(slots=True)
-class Message:
+class Message(msgspec.Struct, gc=False):
     """A turn for `DialogActTracker.track_many`."""
 
     turn: Turn
@@ -40,12 +42,12 @@ class Message:
     audio: Audio | None = None
 
 
-class Tracked(NamedTuple):
+class Tracked(msgspec.Struct, gc=False):
     """A tagged turn with what `decode_turns` can read later, for an adapter to hand on."""
 
     turn: Turn
     record: bytes
-    history: list[bytes]
+    history: tuple[bytes, ...]
 
 
 class DialogActTracker:
@@ -159,6 +161,7 @@ class DialogActTracker:
 
     def forget(self, conversation: ConversationId) -> None:
         self.store.forget(store_key(conversation))
+        _decode_short.cache_clear()
 
     def close(self) -> None:
         self.store.close()
@@ -177,7 +180,8 @@ class DialogActTracker:
         else:
             wanted = [turn_id for turn_id in ids if turn_id]
             snapshot = self.store.read(HistoryQuery(key, max(context_turns, last), wanted))
-        context = decode_turns(snapshot.records[-context_turns:]) if context_turns else []
+        recent = snapshot.records[-context_turns:] if context_turns else ()
+        context = decode_turns(recent, _decode_context)
         attempt = _Attempt(snapshot, Thread([], context), [], [])
         known: dict[str | None, bytes | int] = {**snapshot.found}  # type: ignore[dict-item]
         for message, turn_id in zip(messages, ids):
@@ -201,7 +205,7 @@ class DialogActTracker:
         to_store = snapshot.conversation and records
         if to_store and not self.store.append(Append(snapshot, records, attempt.turn_ids)):
             return []
-        whole, results = snapshot.records + records, []
+        whole, results = (*snapshot.records, *records), []
         for source, added in attempt.sources:
             end = len(snapshot.records) + added
             history = whole[max(0, end - last) : end]
@@ -226,11 +230,16 @@ class _Attempt:
     there are up to it."""
 
 
-def decode_turns(records: Iterable[bytes]) -> list[Turn]:
+def decode_turns(records: Iterable[bytes], decode: Callable[[bytes], Turn] = _decode) -> list[Turn]:
     try:
-        return [_decode(record) for record in records]
+        return list(map(decode, records))
     except (msgspec.DecodeError, UnicodeError) as error:
         raise StoreError(f"a stored turn is damaged ({error}); forget its conversation.") from None
+
+
+def _decode_context(record: bytes) -> Turn:
+    """A turn is context to several later ones. Callers never get these, so they can be shared."""
+    return _decode_short(record) if len(record) < _SHORT_RECORD_BYTES else _decode(record)
 
 
 def _open_store(address: str, model: Model) -> Store:

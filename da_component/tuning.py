@@ -9,7 +9,6 @@ from da_component.dialog import Dialog
 from da_component.evaluation import as_test, count_acts, count_segments, evaluate
 from da_component.manifest import Manifest
 from da_component.model import Model
-from da_component.reference import place_units
 from da_component.settings import Settings
 from da_component.training_job import Progress
 from da_component.view import Floats
@@ -58,12 +57,11 @@ def best_threshold(model: Model, dev: Sequence[Dialog]) -> float:
     """The threshold with the best boundary F1."""
     probabilities: list[Floats] = [np.empty(0)]
     truths = [np.empty(0, bool)]
-    for dialog, steps in model.tag_steps(map(as_test, dev), keep_units=True):
-        for turn, step in zip(dialog.turns, steps):
-            if turn.reference_units and step.boundaries is not None:
-                spans, _ = place_units(step.view, turn.reference_units)
+    for _, steps in model.tag_steps(map(as_test, dev), keep_units=True):
+        for step in steps:
+            if step.reference and step.boundaries is not None:
                 truth = np.zeros(len(step.boundaries), bool)
-                truth[[stop - 1 for _, stop in spans]] = True
+                truth[[stop - 1 for _, stop in step.reference_spans]] = True
                 probabilities.append(step.boundaries[:-1])
                 truths.append(truth[:-1])
     probability, truth = np.concatenate(probabilities), np.concatenate(truths)

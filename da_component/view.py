@@ -24,8 +24,8 @@ class TurnView:
     """The text, speaker, role, channel and entities. Outside training it holds no labels."""
     words: list[str]
     """The words with their punctuation. The model's normaliser may have replaced some."""
-    starts: list[int]
-    ends: list[int]
+    starts: Sequence[int]
+    ends: Sequence[int]
     """Where each word starts and ends in `turn.text`."""
     timed: Sequence[Word] | None = None
     """A record for each word, if the caller gave any. A record may still lack its times."""
@@ -45,4 +45,6 @@ class TurnView:
 
     @classmethod
     def of(cls, turn: Turn, audio: Audio | None = None) -> "TurnView":
-        return cls(turn, *locate_words(turn), audio)
+        words, starts, ends, timed = locate_words(turn)
+        # The garbage collector soon forgets a tuple of numbers, and never a list.
+        return cls(turn, words, tuple(starts), tuple(ends), timed, audio)

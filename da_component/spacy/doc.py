@@ -30,7 +30,7 @@ def read_messages(docs: list[Doc], with_entities: bool) -> list[Message]:
     computed_times = any(Token.get_extension(name)[2] for name in _TIMES)
     messages = []
     for doc, conversation, speaker, told in zip(docs, *(_values(docs, name) for name in _TOLD)):
-        if not isinstance(told, dict | None):
+        if told is not None and not isinstance(told, dict):
             raise InputError("doc._.turn_details is a dict of keywords of `track`, such as `act`.")
         details = dict(told) if told else {}
         audio = details.pop("audio", None)
@@ -91,7 +91,10 @@ def _values(docs: list[Doc], name: str) -> list[Any]:
 
 def _has_times(doc: Doc) -> bool:
     """Asking each token would cost more than tagging it."""
-    return any(type(key) is tuple and len(key) == 4 and key[1] in _TIMES for key in doc.user_data)
+    for key in doc.user_data:  # noqa: SIM110  A generator would take three times as long.
+        if type(key) is tuple and len(key) == 4 and key[1] in _TIMES:
+            return True
+    return False
 
 
 def _words(doc: Doc, unspaced: bool) -> list[Word]:

@@ -99,7 +99,7 @@ def is_json(value: Any) -> bool:
 
 
 def _read_only(turn: TurnView) -> tuple[Any, ...]:
-    return turn.words[:], turn.starts + turn.ends, turn.spans[:], len(turn.context), turn.silence
+    return turn.words[:], turn.starts, turn.ends, turn.spans[:], len(turn.context), turn.silence
 
 
 def _require_probabilities(array: Any, shape: tuple[int, ...], method: str, turn: Turn) -> None:

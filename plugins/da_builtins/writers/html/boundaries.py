@@ -2,6 +2,7 @@
 
 import logging
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ class Boundaries:
     def __init__(self, dialog: Dialog) -> None:
         self._dialog = dialog
         self._turn = -1
-        self._word_ends: list[int] = []
+        self._word_ends: Sequence[int] = ()
         self._times: Floats | None = None
         self._stretch: Stretch | None = None
         self.trouble: str | None = None
