@@ -35,11 +35,12 @@ def labelled_views(dialogs: Iterable[Dialog]) -> list[TurnView]:
 
 
 def hold_out(dialogs: Sequence[Dialog], seed: int) -> tuple[list[Dialog], list[Dialog]]:
-    """Split off a tenth for development: whole dialogs, or with few of them the end of each."""
+    """Split off a tenth for development: whole dialogs, or with few of them the middle of each."""
     labelled = [dialog for dialog in dialogs if any(map(labelled_units, dialog.turns))]
     if not labelled:
         raise InputError(
-            "no turn of the corpus has `units` or an `act`, so there is nothing to learn."
+            "no turn of the corpus has `units` or an `act`, so there is nothing to learn; in a "
+            "table, head the labels' column 'act', or name it with --column act=NAME."
         )
     if len(labelled) >= 1 / _DEV_SHARE:
         random.Random(seed).shuffle(labelled)
@@ -50,9 +51,17 @@ def hold_out(dialogs: Sequence[Dialog], seed: int) -> tuple[list[Dialog], list[D
     for dialog in labelled:
         places = [place for place, turn in enumerate(dialog.turns) if labelled_units(turn)]
         held = round(len(places) * _DEV_SHARE)
-        cut = places[-held] if held else len(dialog.turns)
-        train.append(replace(dialog, turns=dialog.turns[:cut]))
-        dev += [replace(dialog, turns=dialog.turns[cut:])] if held else []
+        if not held:
+            train.append(dialog)
+            continue
+        # Not the end, since acts such as a goodbye occur nowhere else.
+        middle = (len(places) - held) // 2
+        first, stop = places[middle], places[middle + held]
+        spared = dialog.turns[first:stop]
+        unlabelled = [replace(t, units=[], reference_units=None, known_act=None) for t in spared]
+        turns_left = [*dialog.turns[:first], *unlabelled, *dialog.turns[stop:]]
+        train.append(replace(dialog, turns=turns_left))
+        dev.append(replace(dialog, turns=spared))
     # A corpus too small to spare anything is tuned on itself.
     return train, dev or train
 
