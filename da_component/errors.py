@@ -42,6 +42,13 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
         raise MissingExtraError(
             f"{purpose} needs {error.name}: pip install 'da-component[{extra}]'"
         ) from error
+    except ImportError as error:
+        if isinstance(error, DialogActError):
+            raise
+        raise MissingExtraError(
+            f"{purpose} needs a library that fails to load ({error}); install releases that fit "
+            f"each other, as a new environment gets from pip install 'da-component[{extra}]'"
+        ) from error
 
 
 @contextmanager
