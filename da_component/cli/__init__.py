@@ -48,6 +48,9 @@ class _Commands(click.Group):
         except DialogActError as error:
             report_error(error)
             ctx.exit(1)
+        except MemoryError:
+            report_error("the memory ran out; allow more, or split the longest turns and files.")
+            ctx.exit(1)
         except OSError as error:
             report_error(_sentence(error))
             ctx.exit(1)

@@ -71,6 +71,8 @@ def evaluate(
             result = evaluation.evaluate(dialogs, model, thresholds=thresholds, progress=progress)
     settings = model.pipeline.settings
     report = {**result.to_dict(), "threshold": settings.threshold, "decoding": settings.decoding}
+    if report["acts"] and report["acts"].keys().isdisjoint(model.labels):
+        say(f"No act of the corpus is one that {model.id} knows; choose --model or --tagset.")
     if output:
         with result_file(output, force) as stream:
             if page:

@@ -1,6 +1,8 @@
 """`da-component tag`"""
 
 import dataclasses
+import os
+import re
 import sys
 from functools import partial
 from itertools import islice
@@ -73,6 +75,8 @@ def tag(
         if sys.stdin.isatty():
             raise click.UsageError("name a file or a folder to tag, or give --text.")
         paths = ("-",)
+    if len(paths) == 1 and _is_sentence(paths[0]):
+        raise InputError(f"{paths[0][:40]}: there is no such file; to tag words, give --text.")
     reading = gather_read_options(options)
     destination = Destination(options["output"], options["writer"], "table", options["force"])
     inputs = [Input("text")] if texts else destination.list_inputs(paths, reading)
@@ -86,6 +90,10 @@ def tag(
         inputs = [dataclasses.replace(inputs[0], recording=audio)]
     work = Work(model, destination.writer, reading, options["keep_units"], options["explain"])
     destination.write(work, _runner(jobs, ray), inputs, dialog)
+
+
+def _is_sentence(path: str) -> bool:
+    return " " in path and not re.search(r"[/\\]|\.\w", path) and not os.path.lexists(path)
 
 
 def _with_audio(inputs: list[Input], audio: Path, reading: dict[str, Any]) -> Dialog:

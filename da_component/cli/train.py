@@ -7,7 +7,7 @@ import click
 
 from da_component import training
 from da_component.cli.config import gather_settings, parse_value
-from da_component.cli.console import progress_bars, say
+from da_component.cli.console import counted, progress_bars, say
 from da_component.cli.options import (
     config_option,
     decision_options,
@@ -74,5 +74,6 @@ def train(output: Path, plugin_options: dict[str, str], **options: Any) -> None:
         progress("Reading", 1, 1)
         with located(corpus if dev is None else f"{corpus} or {dev}"):
             model = training.train(*read, output=output, progress=progress, **settings)
-    print_measures("On the development data", model.manifest.scores["dev"])
+    turns = counted(model.manifest.data["dev"]["turns"], "turn")
+    print_measures(f"On the development data ({turns})", model.manifest.scores["dev"])
     say(f"Saved the model in {output}. Use it with --model {output}.")

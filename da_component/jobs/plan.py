@@ -14,6 +14,7 @@ from da_component.errors import InputError
 from da_component.jsonl import decode_dialog
 from da_component.reading import made_bare, placed, read_input
 from da_component.reading.inputs import Input
+from da_component.reading.source import rest_of_line, too_large
 
 TASK_BYTES = 2**18
 """About a second's work."""
@@ -137,13 +138,23 @@ def _is_dialog_jsonl(input: Input, options: Mapping[str, Any]) -> bool:
 def _cut_lines(input: Input, numbered: bool) -> Iterator[Piece]:
     offset, line, dialog = 0, 1, 1
     with input.paths[0].open("rb") as stream:
-        while block := stream.read(TASK_BYTES) + stream.readline(limits.WHOLE_FILE_BYTES):
-            if count := sum(1 for each in block.split(b"\n") if each.strip()):
-                part = offset // PART_BYTES + 1 if numbered else None
-                yield Piece(input, len(block), part, lines=Lines(offset, line, dialog))
-            offset += len(block)
-            line += block.count(b"\n")
-            dialog += count
+        while block := stream.read(TASK_BYTES):
+            *whole, last = block.split(b"\n")
+            size, filled = len(block), bool(last.strip())
+            for piece in rest_of_line(stream):
+                size, filled = size + len(piece), filled or not piece.isspace()
+            count = sum(1 for each in whole if each.strip())
+            part = offset // PART_BYTES + 1 if numbered else None
+            lines, before_last = Lines(offset, line, dialog), len(block) - len(last)
+            if size - before_last > limits.WHOLE_FILE_BYTES:
+                error = f"{input.label}: line {line + len(whole)}: {too_large('it')}"
+                yield Piece(input, before_last, part, lines=lines)
+                yield Piece(input, size - before_last, part, [], [error])
+            elif count or filled:
+                yield Piece(input, size, part, lines=lines)
+            offset += size
+            line += len(whole) + 1
+            dialog += count + filled
 
 
 def _cut_dialogs(input: Input, options: Mapping[str, Any]) -> Iterator[Piece]:

@@ -102,6 +102,8 @@ def _read_files(input: Input, options: ReadOptions, on_error: OnError) -> Iterat
         raise InputError(f"{input.label}: {error}") from None
     except UnicodeError as error:
         raise InputError(f"{input.label}: {error}; save the file as UTF-8.") from None
+    except MemoryError:
+        raise InputError(f"{input.label}: there is too little memory for it; split it.") from None
     except OSError as error:
         raise InputError(f"{input.label}: it cannot be read ({error.strerror}).") from None
 

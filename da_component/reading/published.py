@@ -35,7 +35,7 @@ def _read(corpus: Corpus, request: CorpusRequest) -> Iterator[Dialog]:
     """Readers trust their publisher's layout, so a file that is cut short fails in any way."""
     try:
         yield from corpus.read(request)
-    except DialogActError:
+    except (DialogActError, MemoryError):
         raise
     except Exception as error:
         raise InputError(

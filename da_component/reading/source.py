@@ -84,7 +84,7 @@ class Source:
                 return self._taken
             pieces.append(piece)
             size += len(piece)
-        raise _too_large("the file")
+        raise too_large("the file")
 
     @cached_property
     def text(self) -> str:
@@ -157,10 +157,20 @@ class Source:
         return self.data if self._unicode == "utf-8" else self.data.decode(self._unicode).encode()
 
     def _line(self) -> bytes:
-        line = self._stream.readline(limits.WHOLE_FILE_BYTES)
-        if len(line) == limits.WHOLE_FILE_BYTES:
-            raise _too_large("a line")
-        return line
+        pieces, size = [], 0
+        for piece in rest_of_line(self._stream):
+            pieces.append(piece)
+            if (size := size + len(piece)) > limits.WHOLE_FILE_BYTES:
+                raise too_large("a line")
+        return b"".join(pieces)
+
+
+def rest_of_line(stream: BinaryIO) -> Iterator[bytes]:
+    """In pieces, so that a line can be measured before it is held."""
+    while piece := stream.readline(2**20):
+        yield piece
+        if piece.endswith(b"\n"):
+            return
 
 
 def parse_json(record: bytes, shape: Any, place: str = "") -> Any:
@@ -187,7 +197,7 @@ def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
     return msgspec.json.Decoder(shape, strict=False)
 
 
-def _too_large(what: str) -> InputError:
+def too_large(what: str) -> InputError:
     return InputError(
         f"{what} is over {limits.WHOLE_FILE_BYTES // 2**20} MB, the limit for what must be read "
         "whole; split it, or use dialog JSONL with a dialog a line."

@@ -122,3 +122,21 @@ def test_plugins_names_both_sides_of_a_conflict(cli, monkeypatch):
     registry.add(Hooks(), "second")
     monkeypatch.setattr("da_component.cli.plugins.installed", lambda: registry)
     assert "first and second" in cli("plugins", status=1).stderr
+
+
+def test_labels_in_an_unknown_column_and_of_another_tagset_are_explained(cli):
+    Path("a.csv").write_text("text,category\nHallo,Gruss\nWo?,Frage\n")
+    assert "--column act=NAME" in cli("train a.csv -o model", status=1).stderr
+    assert "No act of the corpus" in cli("evaluate -m toy a.csv --column act=category").stderr
+
+
+@pytest.mark.parametrize(
+    ("failing", "words"),
+    [("reading._dialogs_of", "corpus.jsonl: there is too little"), ("Model.tag", "ran out")],
+)
+def test_a_lack_of_memory_gets_a_sentence(cli, corpus, monkeypatch, failing, words):
+    def fail(*arguments, **options):
+        raise MemoryError
+
+    monkeypatch.setattr(f"da_component.{failing}", fail)
+    assert words in cli("tag -m toy corpus.jsonl -j 1", status=1).stderr

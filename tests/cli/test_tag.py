@@ -97,6 +97,7 @@ def test_a_bad_file_is_named_and_the_rest_are_done(cli):
     ("line", "config", "status", "words"),
     [
         ("tag -m toy missing.txt", "", 1, "missing.txt"),
+        ("tag -m toy 'Hello there.'", "", 1, "give --text"),
         ("tag --text hi -m en-genral", "", 1, "did you mean 'en-general'"),
         ("tag --text hi -m toy -f jsnl", "", 1, "did you mean 'jsonl'"),
         ("tag --text hi -m toy -o out.doc", "", 1, "--format"),

@@ -178,3 +178,8 @@ def test_examples_sorted_by_their_act_are_no_conversation(read):
 @pytest.mark.filterwarnings("error")
 def test_a_workbook_is_read_without_a_warning(said):
     assert said("a.xlsx", xlsx_of(Calls=[["text"], ["Hi"]])) == [(None, "Hi")]
+
+
+def test_a_cell_far_past_the_limit_of_a_turn(read):
+    with pytest.raises(InputError, match=r"row 2: .* limit of 1,000,000"):
+        read("a.csv", "text\n" + "so " * 1_500_000)

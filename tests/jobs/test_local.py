@@ -105,3 +105,13 @@ def test_a_dialog_that_cannot_be_made_bare_takes_no_other_down(cli, after):
     result = cli("tag -m toy in.jsonl --bare -f jsonl -j 1", status=1)
     assert len(result.stdout.splitlines()) == after
     assert "in.jsonl: dialog c7: unit 1" in result.stderr
+
+
+def test_a_line_past_the_limit_is_refused_once_and_its_neighbours_are_done(cli, monkeypatch):
+    monkeypatch.setattr("da_component.limits.WHOLE_FILE_BYTES", 50_000)
+    before, after = toy_dialogs(2)
+    write_jsonl("big.jsonl", [before, Dialog(turns=[Turn("so " * 50_000)]), after])
+    result = cli("tag -m toy big.jsonl -f jsonl -j 1", status=1)
+    [error] = result.stderr.splitlines()
+    assert "big.jsonl: line 2: it is over" in error
+    assert [json.loads(line)["id"] for line in result.stdout.splitlines()] == [before.id, after.id]

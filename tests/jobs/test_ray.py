@@ -63,7 +63,7 @@ def cluster():
 
 def workers(raylet):
     """The process ids of the tagging workers on one node of our cluster."""
-    found = subprocess.run(["pgrep", "-P", raylet, "-f", "ray::MapWorker"], capture_output=True)
+    found = subprocess.run(["pgrep", "-P", raylet, "-f", "ray::Map"], capture_output=True)
     return [int(id) for id in found.stdout.split()]
 
 

@@ -72,6 +72,11 @@ def _rows(text: str, separator: str, lines_above: int) -> list[list[str]]:
     try:
         rows.extend(reader)
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise InputError(
+                f"row {lines_above + len(rows) + 1}: a cell is far over a turn's limit of "
+                f"{limits.TURN_CHARACTERS:,} characters; close its quotes, or cut it into rows."
+            ) from None
         if separator == "\t":  # Many programs write tabs and no quoting, so a quote is just text.
             return [line.split("\t") for line in text.split("\n")]
         raise InputError(

@@ -36,6 +36,8 @@ def _main_part(data: bytes) -> bytes:
             name = next(n for n in archive.namelist() if n.startswith("word/document"))
             with archive.open(name) as part:
                 xml = part.read(limits.DOCUMENT_BYTES + 1)
+    except MemoryError:
+        raise
     except Exception as error:  # Each of zip's codecs has errors of its own.
         cause = str(error) or "it has no text"
         raise InputError(f"the document cannot be opened ({cause}); {_REMEDY}.") from None

@@ -47,7 +47,7 @@ def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
     try:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
+        sheets: list[tuple[str, list[list[Any]]]] = [
             (
                 sheet.name,
                 book.get_sheet_by_name(sheet.name, **options).to_python(skip_empty_area=False),
@@ -55,17 +55,16 @@ def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
             for sheet in book.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except (InputError, KeyboardInterrupt, MemoryError, SystemExit):
         raise
     except BaseException as error:  # A panic in the library's Rust is no Exception.
         raise InputError(
             f"the workbook cannot be opened ({error}); save it again as xlsx, without a password."
         ) from None
-    return [
-        (name, [[cell if type(cell) is str else _shown(cell) for cell in row] for row in rows])
-        for name, rows in sheets
-        if rows
-    ]
+    for _, rows in sheets:
+        for row in rows:
+            row[:] = [cell if type(cell) is str else _shown(cell) for cell in row]
+    return [(name, rows) for name, rows in sheets if rows]
 
 
 def _shown(cell: Any) -> str:
