@@ -6,6 +6,7 @@ from da_component.plugin import PartFiles
 
 
 def open_session(files: PartFiles, name: str) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # The program may have loaded it before us.
     options = onnxruntime.SessionOptions()
     # Left alone, onnxruntime starts a thread for every core of the host, whatever our CPU limit.
     options.intra_op_num_threads = files.threads

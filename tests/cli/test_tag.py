@@ -7,7 +7,7 @@ import pytest
 
 from da_component import Dialog, Turn, Unit, load_model, read_dialogs
 from da_component.jsonl import encode_dialog
-from tests.command_line import on_terminal, write_jsonl
+from tests.command_line import on_terminal, started, write_jsonl
 from tests.toy import toy_dialogs
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "conversation.txt"
@@ -154,3 +154,11 @@ def test_tagging_text_imports_nothing_that_it_does_not_need(cli):
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "da_builtins.writers.table" in output.split()
     assert not {"jinja2", "loky", "ray", "rich.console", "yaml", "openpyxl"} & set(output.split())
+
+
+def test_onnxruntime_starts_no_telemetry(tmp_path):
+    """If it did, it would leave its device id and its queue of events in these folders."""
+    environment = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), str(tmp_path))
+    with started("tag --text Hello.", env=environment) as job:
+        assert b"greeting" in job.communicate()[0]
+    assert not list(tmp_path.iterdir())
