@@ -15,6 +15,7 @@ from da_component.model import Model, load_model
 from da_component.reading import read_dialogs
 from da_component.reference import labelled_units
 from da_component.training_job import Progress, no_progress
+from da_component.turn_input import checked_dialog
 
 _RESAMPLES = 1000
 _MOST_MISTAKES = 2000
@@ -101,7 +102,7 @@ def evaluate(
         model = load_model(model)
     if isinstance(corpus, str | os.PathLike):
         corpus = read_dialogs(corpus, default_split="test")
-    dialogs = list(corpus)
+    dialogs = list(map(checked_dialog, corpus))
     evaluation, passes = Evaluation(model.id), 2 + len(thresholds)
 
     def watched(done_passes: int) -> Iterator[Dialog]:

@@ -20,6 +20,7 @@ from da_component.reading.inputs import user_path
 from da_component.registry import installed
 from da_component.settings import Settings, parse_settings
 from da_component.training_job import load_part
+from da_component.turn_input import checked_dialog
 
 # Enough for the parts to work in large batches, and few enough to keep memory flat.
 _BATCH_WORDS = 20_000
@@ -79,7 +80,7 @@ class Model:
         """As `tag`, with each turn's words, spans and boundary probabilities."""
         batch: list[tuple[Dialog, Thread]] = []
         words = 0
-        for number, dialog in enumerate(dialogs, 1):
+        for number, dialog in enumerate(map(checked_dialog, dialogs), 1):
             steps = self._prepare(dialog, number, keep_units)
             batch.append((dialog, Thread(steps)))
             words += 1 + sum(len(step.view.words) + 1 for step in steps)

@@ -17,6 +17,7 @@ from da_component.registry import installed
 from da_component.settings import Settings, parse_settings
 from da_component.training_job import Progress, TrainingJob, no_progress
 from da_component.tuning import tune
+from da_component.turn_input import checked_dialog
 
 Dialogs = Iterable[Dialog] | str | os.PathLike[str]
 
@@ -94,7 +95,8 @@ def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog]
         dev = own_dev if dev is None else dev
     if isinstance(dev, str | os.PathLike):
         dev = read_dialogs(dev, default_split="dev")
-    return hold_out(list(corpus), seed) if dev is None else (list(corpus), list(dev))
+    dialogs = list(map(checked_dialog, corpus))
+    return hold_out(dialogs, seed) if dev is None else (dialogs, list(map(checked_dialog, dev)))
 
 
 def train_parts(job: TrainingJob, plugins: Plugins) -> None:

@@ -1,4 +1,4 @@
-"""Check what a caller tells us of a live turn."""
+"""Check what a caller tells us of a turn or a dialog."""
 
 from numbers import Integral
 from typing import Any
@@ -7,7 +7,7 @@ from uuid import UUID
 import msgspec
 
 from da_component import limits
-from da_component.dialog import Turn
+from da_component.dialog import Dialog, Turn
 from da_component.errors import InputError, suggest
 
 ConversationId = str | int | UUID
@@ -32,6 +32,15 @@ def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> 
         return msgspec.convert(plain, Turn)
     except (msgspec.ValidationError, TypeError) as error:
         raise InputError(f"bad turn: {str(error).replace('$.', '')}.") from None
+
+
+def checked_dialog(dialog: object) -> Dialog:
+    if not isinstance(dialog, Dialog):
+        raise InputError(
+            f"expected dialogs, and found a {type(dialog).__name__}; use read_dialogs(path), "
+            "or make each as Dialog(turns=[Turn(text)])."
+        )
+    return dialog
 
 
 def speaker_name(speaker: Any) -> Any:
