@@ -162,3 +162,8 @@ def test_onnxruntime_starts_no_telemetry(tmp_path):
     with started("tag --text Hello.", env=environment) as job:
         assert b"greeting" in job.communicate()[0]
     assert not list(tmp_path.iterdir())
+
+
+def test_the_table_gives_hours_in_a_long_recording(cli):
+    shown = cli("tag -m toy -", "[0:05] A: Hello.\n[1:02:05] B: Bye.\n").stdout
+    assert "0:05.0" in shown and "1:02:05.0" in shown

@@ -31,6 +31,8 @@ def named(dialogs: Iterable[Dialog]) -> Iterator[tuple[str, Dialog]]:
 
 
 def clock(seconds: float) -> str:
-    """Such as 1:05.2."""
+    """Such as 1:05.2, or 1:02:05.0."""
     minutes, rest = divmod(round(max(seconds, 0), 1), 60)
-    return f"{minutes:.0f}:{rest:04.1f}"
+    hours, minutes = divmod(minutes, 60)
+    start = f"{hours:.0f}:{minutes:02.0f}" if hours else f"{minutes:.0f}"
+    return f"{start}:{rest:04.1f}"
