@@ -37,6 +37,9 @@ def atomic_folder(path: Path) -> Iterator[Path]:
         if path.exists():
             path.rename(old)
         draft.rename(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
     finally:
         if old.exists() and not path.exists():
             old.rename(path)

@@ -1,6 +1,7 @@
 """The command line. Each command has a module, which is imported only when it is called."""
 
 import errno
+import os
 import signal
 import sys
 import threading
@@ -33,6 +34,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> None:
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # A service may be started with it closed.
+                setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
         if threading.current_thread() is threading.main_thread():
             # Leave by an exception, so that drafts are removed and workers stopped.
             earlier = signal.signal(signal.SIGTERM, _terminate)

@@ -4,12 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from da_component.terminal import printable
-from da_component.training_job import Progress
+
+if TYPE_CHECKING:
+    from da_component.training_job import Progress
 
 _QUIET_SECONDS = 0.5
 
@@ -28,7 +30,7 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextmanager
-def progress_bars(wanted: bool = True) -> Iterator[Progress]:
+def progress_bars(wanted: bool = True) -> Iterator["Progress"]:
     """Bars for long work on a terminal. Short work never shows one, nor imports rich."""
     shown, start = wanted and sys.stderr.isatty(), monotonic()
     bars: Any = None

@@ -54,7 +54,13 @@ def _run_in_pool(work: Work, tasks: Iterator[Task], workers: int) -> Iterator[Re
     # A model passed as an argument would have the workers start one after another.
     with tempfile.TemporaryDirectory(prefix="da-component-") as folder:
         saved = Path(folder, "work")
-        saved.write_bytes(pickle.dumps(work))
+        try:
+            saved.write_bytes(pickle.dumps(work))
+        except OSError as error:
+            raise DialogActError(
+                f"{saved.parent.parent}: {error.strerror}; set TMPDIR to a folder with room for "
+                "the model, or give --jobs 1."
+            ) from None
         pool = ProcessPoolExecutor(
             workers, initializer=_start_worker, initargs=(saved, os.getpid()), env=_ONE_THREAD
         )

@@ -1,6 +1,8 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,6 +17,10 @@ from tests.toy import toy_dialogs
 @pytest.fixture
 def calls(cli):
     return write_jsonl("calls/a.jsonl", toy_dialogs(3))
+
+
+def little_room():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
 
 def names():
@@ -99,9 +105,6 @@ def test_a_named_pipe_is_written_to_and_not_replaced(cli):
 def test_a_disk_that_takes_no_more_gets_one_sentence(cli, calls, monkeypatch, output, unbuffered):
     monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
 
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
-
     line = f"tag -m toy --text Hello. {output}"
     with (
         Path("stdout").open("wb") as file,
@@ -134,3 +137,24 @@ def test_an_interruption_leaves_no_file_and_no_traceback(cli, number, jobs):
         assert job.communicate()[1].strip() in (b"Interrupted.", b"")
     assert job.returncode == 128 + number
     assert names() == ["many.jsonl", "toy"]
+
+
+def test_a_model_that_finds_no_room_is_named_and_leaves_the_earlier_one(cli, calls):
+    cli("train calls -o model")
+    earlier = Path("model/manifest.json").read_bytes()
+    with started("train calls --seed 1 -o model", preexec_fn=little_room) as job:
+        [message] = job.communicate()[1].decode().splitlines()
+    assert job.returncode == 1 and "model: File too large" in message
+    assert names() == ["calls", "model", "toy"]
+    assert Path("model/manifest.json").read_bytes() == earlier
+
+
+def test_a_job_needs_no_standard_streams(cli, calls):
+    with started("convert calls -o o.csv", preexec_fn=lambda: os.closerange(0, 3)) as job:
+        assert job.wait() == 0
+    assert Path("o.csv").read_text("utf-8-sig").startswith("dialog,")
+
+
+def test_little_is_loaded_before_an_interruption_is_heeded():
+    code = "import sys, da_component.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", code]) == 0
