@@ -5,7 +5,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_MOST_WORDS = 50_000
+# A larger table, regrown in one thread after another, leaves ever more holes in the heap.
+_MOST_WORDS = 20_000
 _LONGEST_WORD = 40
 
 
