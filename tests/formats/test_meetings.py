@@ -46,6 +46,7 @@ def test_fields_above_the_first_turn_are_kept_and_are_no_speakers(read):
     [
         f"Thank you for calling.\n{PLAIN}",
         f"thank you for calling\n{PLAIN}",
+        f"So the thing is: no\n{PLAIN}",
         "Hello\nNote: call back\n",
         f"Subject: Hello\n{PLAIN}Subject: Bye\n",
     ],
@@ -66,6 +67,7 @@ def test_older_teams_pads_no_number(read):
     [
         "10:01:02 From {} to Everyone:\n\t",
         "2025-03-12 10:01:02 From {} To Cleo(Direct Message):\n\t",
+        "10:01:02\xa0From\xa0{}\xa0to\xa0Everyone:\n\t",
         "10:01:02\t From  {} : ",
         "10:01:02 From  {}  to  Everyone : ",
     ],

@@ -17,7 +17,7 @@ _BROKEN_TIMING = re.compile(r"^[ \t]*(?:\d+:\S*[ \t]*-+>|\S*[ \t]*-->[ \t]*\d+:)
 _SRT_START = re.compile(r"\d+\s{1,9}\d+:\d+:\d+[,.]\d+\s*-->")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _STYLE = re.compile(
     r"</?(?:[biuv]|c(?:\.[^\s<>]*)?|ruby|(?:lang|font)(?: [^<>]*)?)>"
     r"|<rt>[^<>]*</rt>|<\d+:[\d:.]+>|\{\\[^{}]*\}",

@@ -113,7 +113,7 @@ def _heading_length(lines: list[_Line], names: set[str]) -> int:
             # A label that comes again is a speaker's after all.
             is_heading = len(later) > 1 and {each.label for each in lines[:place]}.isdisjoint(later)
             return place if is_heading else 0
-        if line.whole[0].islower() or line.whole[-1] in ".?!…。？！":
+        if line.label or line.whole[0].islower() or line.whole[-1] in ".?!…。？！":
             break
     return 0
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from da_component.plugin import Dialog, Source, Turn
 
 _HEADING = re.compile(
-    r"^((?:\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d)[ \t]{1,3}From {1,2}([^:\n]{1,80}?)"
-    r"(?: {1,2}[Tt]o [^:\n]{1,120}| {0,2}):",
+    r"^((?:\d{4}-\d\d-\d\d\s)?\d\d:\d\d:\d\d)\s{1,3}From\s{1,2}([^:\n]{1,80}?)"
+    r"(?:\s{1,2}[Tt]o\s[^:\n]{1,120}|\s{0,2}):",
     re.MULTILINE,
 )
 
