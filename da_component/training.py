@@ -60,8 +60,9 @@ def train(
         checked.normaliser,
     )
     train_parts(job, plugins)
+    name = name or (folder.resolve().name if folder else "model")
     manifest = Manifest(
-        name=name or (folder.resolve().name if folder else "model"),
+        name=name.encode(errors="backslashreplace").decode(),  # A folder's need not be Unicode.
         plugins=plugins,
         labels=labels,
         dimensions=dimensions,
