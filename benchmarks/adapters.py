@@ -9,17 +9,15 @@ on the same text, so that a busy machine slows them alike.
 import random
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import spacy
-from spacy.tokens import Doc
-
+from benchmarks.timing import milliseconds_each, seconds
 from da_component import DialogActTracker, Message, Turn, read_dialogs
 from recipes.corpora import data_folder
 
@@ -32,22 +30,50 @@ def development_turns() -> list[Message]:
     return list(islice(messages, TURNS))
 
 
-def milliseconds(call: Callable[..., Any], *arguments: Any) -> float:
-    start = time.process_time()
-    call(*arguments)
-    return (time.process_time() - start) * 1000
+def spacy_doc(nlp: Any, message: Message) -> Any:
+    doc = nlp.make_doc(message.turn.text)
+    doc._.conversation_id, doc._.speaker = message.conversation, message.turn.speaker
+    return doc
+
+
+class RasaBot:
+    """The component, and the events that Rasa would record around it."""
+
+    def __init__(self, model: str) -> None:
+        from rasa.engine.graph import ExecutionContext, GraphSchema
+        from rasa.engine.storage.local_model_storage import LocalModelStorage
+        from rasa.engine.storage.resource import Resource
+        from rasa.shared.core import events, trackers
+        from rasa.shared.nlu.training_data.message import Message as RasaMessage
+        from rasa.shared.nlu.training_data.training_data import TrainingData
+
+        from da_component.rasa import DialogActTagger
+
+        with tempfile.TemporaryDirectory() as folder:
+            place = LocalModelStorage(Path(folder)), Resource("acts")
+            context = ExecutionContext(GraphSchema({}))
+            self._tagger = DialogActTagger.create({"model": model}, *place, context)
+            self._tagger.train(TrainingData())
+        self._events, self._message = events, RasaMessage
+        self.new_conversation = partial(trackers.DialogueStateTracker.from_events, "a", [])
+
+    def say(self, text: str, conversation: Any) -> None:
+        action, said = self._events.ActionExecuted, self._events.BotUttered(text)
+        conversation.events.extend((action("utter_answer"), said, action("action_listen")))
+
+    def hear(self, text: str, conversation: Any) -> None:
+        [message] = self._tagger.process([self._message({"text": text})], conversation)
+        conversation.events.append(self._events.UserUttered(text, parse_data=message.as_dict(True)))
 
 
 def in_spacy(model: str, messages: list[Message]) -> None:
+    import spacy
+
     nlp = spacy.blank("en")
     component = nlp.add_pipe("dialog_acts", config={"model": model})
     tracker = DialogActTracker(component.tracker.model)
 
-    def doc_of(message: Message) -> Doc:
-        doc = nlp.make_doc(message.turn.text)
-        doc._.conversation_id, doc._.speaker = message.conversation, message.turn.speaker
-        return doc
-
+    doc_of = partial(spacy_doc, nlp)
     rows = []
     for number, message in enumerate(messages):
         rivals = [
@@ -60,13 +86,11 @@ def in_spacy(model: str, messages: list[Message]) -> None:
     print(f"spaCy, median turn: track {plain:.3f} ms, nlp(doc) {added:+.3f} ms")
 
     def batched(work: Callable[[], Any]) -> float:
-        start = time.process_time()
-        work()
-        return (time.process_time() - start) * 1000 / len(messages)
+        return seconds(work) * 1000 / len(messages)
 
     rounds = []
     for _ in range(3):
-        docs: list[Doc] = []
+        docs: list[Any] = []
         tokenizer = batched(lambda docs=docs: docs.extend(map(doc_of, messages)))
         adapted = batched(lambda docs=docs: list(nlp.pipe(docs)))
         rounds.append((tokenizer, adapted, batched(lambda: tracker.track_many(messages))))
@@ -80,42 +104,27 @@ def in_spacy(model: str, messages: list[Message]) -> None:
 def in_turn(rivals: list[tuple[Any, ...]], seed: int) -> list[float]:
     """In a shuffled order, since the later ones find the processor's caches warm."""
     order = random.Random(seed).sample(range(len(rivals)), len(rivals))
-    times = {place: milliseconds(*rivals[place]) for place in order}
+    calls = [partial(*rivals[place]) for place in order]
+    times = dict(zip(order, milliseconds_each(lambda call: call(), calls)))
     return [times[place] for place in range(len(rivals))]
 
 
 def in_rasa(model: str, messages: list[Message]) -> None:
-    from rasa.engine.graph import ExecutionContext, GraphSchema
-    from rasa.engine.storage.local_model_storage import LocalModelStorage
-    from rasa.engine.storage.resource import Resource
-    from rasa.shared.core.events import ActionExecuted, BotUttered, UserUttered
-    from rasa.shared.core.trackers import DialogueStateTracker
-    from rasa.shared.nlu.training_data.message import Message as RasaMessage
-    from rasa.shared.nlu.training_data.training_data import TrainingData
-
-    from da_component.rasa import DialogActTagger
-
-    with tempfile.TemporaryDirectory() as folder:
-        place = (LocalModelStorage(Path(folder)), Resource("acts"))
-        tagger = DialogActTagger.create({"model": model}, *place, ExecutionContext(GraphSchema({})))
-        tagger.train(TrainingData())
-    tracker = DialogActTracker(tagger._model)
+    bot, tracker = RasaBot(model), DialogActTracker(model)
 
     def by_tracker(answer: str, text: str) -> None:
         tracker.track_many([Message(Turn(answer, "bot"), "a"), Message(Turn(text, "user"), "a")])
 
-    def by_rasa(answer: str, text: str, conversation: DialogueStateTracker) -> None:
-        listen = ActionExecuted("action_listen")
-        conversation.events.extend((ActionExecuted("utter_answer"), BotUttered(answer), listen))
-        [message] = tagger.process([RasaMessage({"text": text})], conversation)
-        conversation.events.append(UserUttered(text, parse_data=message.as_dict(True)))
+    def by_rasa(answer: str, text: str, conversation: Any) -> None:
+        bot.say(answer, conversation)
+        bot.hear(text, conversation)
 
-    long = DialogueStateTracker.from_events("a", [])
+    long = bot.new_conversation()
     for _ in range(2500):
         by_rasa("Go on.", "Okay.", long)
     rows = []
     for number, exchange in enumerate(islice(exchanges(messages), TURNS // 2)):
-        short = DialogueStateTracker.from_events("a", [])
+        short = bot.new_conversation()
         short.events.extendleft(islice(reversed(long.events), 100))  # The same last 50 turns.
         tracker.track_many([Message(Turn(text)) for text in exchange])  # A model may cache words.
         rivals = [(by_rasa, *exchange, short), (by_tracker, *exchange), (by_rasa, *exchange, long)]

@@ -6,8 +6,6 @@ The recording is the French sample, which is nearly all speech, as WAV. A senten
 import os
 import resource
 import tempfile
-import time
-from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -17,19 +15,11 @@ import numpy as np
 import parselmouth
 import soundfile
 
+from benchmarks import timing
 from da_component import Dialog, DialogActTracker, Model, Turn, Word, load_model
 from recipes.prosody.french import recording
 
 _HOUR, _STUDIO_RATE = 3600, 48_000
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    seconds = []
-    for _ in range(3):
-        start = time.process_time()
-        work()
-        seconds.append(time.process_time() - start)
-    return min(seconds)
 
 
 def turn_of(words: list[Word]) -> Turn:
@@ -43,7 +33,7 @@ def report_speed(name: str, model: Model, dialog: Dialog, seconds: float, praat:
             tracker.track(turn.text, "c", turn.speaker, words=turn.words, audio=dialog.audio)
 
     for way, work in (("batch", lambda: list(model.tag([dialog]))), ("live", live)):
-        taken = cpu_seconds(work)
+        taken = timing.seconds(work, 3)
         print(
             f"{name}, {way}: {seconds / taken:.0f}x real time, {taken / praat:.2f} of Praat's time"
         )
@@ -75,7 +65,7 @@ def main(name: str) -> None:
     stereo, rate = soundfile.read(french.audio, dtype="float32")
     samples, words = stereo[:, 0].copy(), french.turns[0].words
     sound, seconds = parselmouth.Sound(samples, rate), len(samples) / rate
-    praat = cpu_seconds(lambda: (sound.to_pitch(), sound.to_intensity()))
+    praat = timing.seconds(lambda: (sound.to_pitch(), sound.to_intensity()), 3)
     print(f"Praat's pitch and intensity: {seconds / praat:.0f}x real time")
     stops = np.cumsum([len(unit.text.split()) for unit in french.turns[0].units]).tolist()
     turns = [turn_of(words[first:stop]) for first, stop in zip([0, *stops], stops)]

@@ -5,25 +5,15 @@ The same AMI meeting is written in every format. The sample files follow as they
 
 import argparse
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from benchmarks.timing import seconds
 from da_component import Model, Turn, load_model, read_dialogs
 from da_component.reading.inputs import list_inputs
 from recipes.corpora import data_folder
 from tests.formats.files import WRITERS
-
-
-def least_seconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
 
 
 def meeting(data: Path) -> list[Turn]:
@@ -41,8 +31,8 @@ def meeting(data: Path) -> list[Turn]:
 def report(name: str, paths: tuple[Path, ...], model: Model) -> None:
     dialogs = list(read_dialogs(paths))
     words = sum(len(turn.text.split()) for dialog in dialogs for turn in dialog.turns)
-    reading = least_seconds(lambda: list(read_dialogs(paths)), 9) / words * 1e6
-    tagging = least_seconds(lambda: list(model.tag(dialogs)), 2) / words * 1e6
+    reading = seconds(lambda: list(read_dialogs(paths)), 9) / words * 1e6
+    tagging = seconds(lambda: list(model.tag(dialogs)), 2) / words * 1e6
     print(f"{name:48} {words:6} {reading:8.2f} {tagging:8.1f} {reading / tagging:7.0%}")
 
 

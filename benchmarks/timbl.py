@@ -1,18 +1,26 @@
-"""Run TiMBL on rows of features, as the reference for `memory-based`."""
+"""TiMBL as the reference for `memory-based`. This compares their answers:
+
+python -m benchmarks.timbl
+"""
 
 import resource
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from operator import eq
 from pathlib import Path
+from statistics import mean
 from typing import NamedTuple
 
+from benchmarks.timing import seconds
 from da_builtins.classifiers.memory_based import MemoryBasedClassifier
 from da_builtins.classifiers.memory_based.features import NOTHING, Features, Options
 from da_component import Dialog
 from da_component.examples import labelled_views, tagset
 from da_component.plugin import PartFiles, TrainingJob, TurnView
 from da_component.settings import Settings
+from recipes.conditions import untimed
+from recipes.corpora import load
 
 Row = Sequence[str]
 _TIMBL = "timbl -a IB1 -mO -F Columns +vs -f train -t test -o out"
@@ -78,6 +86,44 @@ class Comparison:
         return sum(row[-1] == act for row, act in zip(queries, run.classes)) / len(queries), run
 
 
+def on_corpus(name: str, most_stored: int | None, k: int = 1) -> tuple[Comparison, list[TurnView]]:
+    train = untimed(load(name, "train")[: most_stored and 300])
+    test = labelled_turns(untimed(load(name, "test")), 4000 if most_stored else 2000)
+    return Comparison(labelled_turns(train, most_stored), k), test
+
+
+def race(name: str, most_stored: int | None) -> tuple[int, dict[str, float], dict[str, float]]:
+    """The units stored, TiMBL's figures and ours.
+
+    TiMBL's time excludes its training, and it is given ready-made features. Ours includes making
+    the features and the scores, one turn a call, with nothing cached at the start.
+    """
+    comparison, test = on_corpus(name, most_stored)
+    queries = comparison.queries(test)
+    run, start = (run_timbl(comparison.stored, rows) for rows in (queries, queries[:1]))
+    classifier, wanted = comparison.load(), [u.acts[0] for turn in test for u in turn.reference]
+
+    def figures(acts: list[str], taken: float) -> dict[str, float]:
+        return {"accuracy": mean(map(eq, acts, wanted)), "units_a_second": len(acts) / taken}
+
+    ours = seconds(lambda: [classifier.classify([turn]) for turn in test])
+    return (
+        len(comparison.stored),
+        figures(run.classes, run.cpu_seconds - start.cpu_seconds),
+        figures([row[-1] for row in queries], ours),
+    )
+
+
+def main() -> None:
+    small = [(name, 6000, k) for name in ("oasis", "mrda", "swda") for k in (1, 3)]
+    for name, most_stored, k in [*small, ("swda", None, 1)]:
+        comparison, test = on_corpus(name, most_stored, k)
+        queries = comparison.queries(test)
+        agreement, _ = comparison.agreement(queries)
+        stored = len(comparison.stored)
+        print(f"{name}, {stored:,} stored, k = {k}: {agreement:.2%} of {len(queries):,} agree")
+
+
 def _rows(turns: list[TurnView], acts: list[list[str]]) -> list[Row]:
     features = Features(Options())
     return [
@@ -85,3 +131,7 @@ def _rows(turns: list[TurnView], acts: list[list[str]]) -> list[Row]:
         for turn, own in zip(turns, acts)
         for values, previous, act in zip(features.of(turn), [NOTHING, *own], own)
     ]
+
+
+if __name__ == "__main__":
+    main()

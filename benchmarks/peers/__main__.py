@@ -1,117 +1,63 @@
-"""Time us and each peer on Switchboard's test turns, on one core, in one run.
+"""Time us and each peer on Switchboard's test turns, on one core, in one run, in CPU time.
 
 python -m benchmarks.peers NEURAL_MODEL [--rasa RASA_PYTHON]
 
-NEURAL_MODEL is a `neural` model of Switchboard, such as recipes.neural_figures leaves in build/.
-We run with conversation ids, and so with history. The peers neither segment nor remember. They are
-trained once, into build/peers.
+It prints the table of docs/speed.md. NEURAL_MODEL is a `neural` model of Switchboard, such as
+recipes.neural_figures leaves in build/. We run with conversation ids, and so with history. The
+peers neither segment nor remember. They are trained once, into build/peers.
 """
 
 import json
 import os
 import subprocess
 import sys
-import time
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
-from statistics import median, quantiles
-from typing import Any
 
 import click
-import spacy
-from spacy.language import Language
-from spacy.tokens import Doc
 
-from benchmarks.peers.distilbert import DistilBert
-from benchmarks.peers.textcat import textcat_accuracy, trained_textcat
-from da_component import Dialog, DialogActTracker, Message, Turn, Unit, evaluate
+from benchmarks import timbl
+from benchmarks.peers import rivals
+from benchmarks.peers.rivals import Figures
+from benchmarks.timing import print_row, unlabelled
+from da_component import Dialog, train
 from da_component.jsonl import encode_dialog
 from recipes.corpora import load
 
 _CACHE = Path("build/peers")
-_ROUNDS = 5
 _ALONE = """
-import time; start = time.perf_counter()
-import sys, da_component
+import sys, time, da_component
 tracker = da_component.DialogActTracker(); tracker.track("Hello.")
-seconds = time.perf_counter() - start
+seconds = time.process_time()
 for dialog in da_component.read_dialogs(sys.argv[1]):
     for turn in dialog.turns: tracker.track(turn.text, dialog.id, turn.speaker)
 print(seconds, int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024)
 """
+_MEASURES = {
+    "median_ms": ("Median turn", "{:.2f} ms"),
+    "p99_ms": ("99th percentile", "{:.1f} ms"),
+    "turns_a_second": ("Turns a second in a batch", "{:,.0f}"),
+    "units_a_second": ("Units a second", "{:,.0f}"),
+    "load_seconds": ("Start and first turn", "{:.1f} s"),
+    "peak_mb": ("Peak memory", "{:,.0f} MB"),
+}
+_ROWS = [
+    ("spaCy's textcat", "`neural` in spaCy", ["median_ms", "turns_a_second"]),
+    ("spaCy's textcat", "`neural`", ["median_ms", "turns_a_second"]),
+    ("spaCy's textcat", "`en-general`", ["median_ms", "turns_a_second"]),
+    ("spaCy's textcat", "`lm` + `polygram`", ["median_ms", "turns_a_second"]),
+    ("Rasa's DIET", "`neural`", ["median_ms", "p99_ms"]),
+    ("Rasa's DIET", "`en-general`", ["median_ms", "p99_ms", "load_seconds", "peak_mb"]),
+    ("DistilBERT", "`en-general`", ["median_ms", "p99_ms"]),
+]
 
 
-@dataclass
-class Rival:
-    name: str
-    accuracy: float
-    one: Callable[[Message], Any]
-    many: Callable[[list[Message]], Iterable[Any]] | None = None
-    rounds: int = _ROUNDS
-    figures: list[tuple[float, float, float]] = field(default_factory=list)
-
-    def run(self, fresh: Callable[[], list[Message]]) -> None:
-        times = []
-        for message in fresh():
-            start = time.perf_counter()
-            self.one(message)
-            times.append((time.perf_counter() - start) * 1000)
-        messages, start = fresh(), time.perf_counter()
-        done = sum(1 for _ in self.many(messages)) if self.many else 0
-        rate = done / (time.perf_counter() - start)
-        self.figures.append((median(times), quantiles(times, n=100)[-1], rate))
-
-
-def through_track(name: str, model: str, test: list[Dialog]) -> Rival:
-    tracker = DialogActTracker(model)
-    return Rival(
-        f"{name}, track",
-        evaluate(test, tracker.model)["accuracy"],
-        lambda m: tracker.track(m.turn.text, m.conversation, m.turn.speaker),
-        tracker.track_many,
-    )
-
-
-def through_spacy(name: str, model: str, test: list[Dialog]) -> Rival:
-    nlp = spacy.blank("en")
-    component = nlp.add_pipe("dialog_acts", config={"model": model})
-    return Rival(
-        f"{name}, spaCy",
-        evaluate(test, component.tracker.model)["accuracy"],
-        lambda message: nlp(_doc(nlp, message)),
-        lambda messages: nlp.pipe(_doc(nlp, message) for message in messages),
-    )
-
-
-def in_process_peers(train: list[Unit], test: list[Unit]) -> list[Rival]:
-    nlp = trained_textcat(train, _CACHE / "textcat")
-    bert = DistilBert(train, _CACHE / "distilbert")
-    return [
-        Rival(
-            "spaCy textcat",
-            textcat_accuracy(nlp, test),
-            lambda message: nlp(message.turn.text),
-            lambda messages: nlp.pipe(message.turn.text for message in messages),
-        ),
-        Rival(
-            "DistilBERT",
-            sum(bert.act(unit.text) in unit.acts for unit in test) / len(test),
-            lambda message: bert.act(message.turn.text),
-            rounds=1,
-        ),
-    ]
-
-
-def _doc(nlp: Language, message: Message) -> Doc:
-    doc = nlp.make_doc(message.turn.text)
-    doc._.conversation_id, doc._.speaker = message.conversation, message.turn.speaker
-    return doc
-
-
-def _units(dialogs: list[Dialog]) -> list[Unit]:
-    return [unit for dialog in dialogs for turn in dialog.turns for unit in turn.units if unit.act]
+def compare(peer: str, theirs: Figures, name: str, ours: Figures, measures: list[str]) -> None:
+    heads = [f"{peer} ({theirs['accuracy']:.1%})", f"{name} ({ours['accuracy']:.1%})"]
+    for key in measures:
+        (title, form), ratio = _MEASURES[key], theirs[key] / ours[key]
+        ratio = 1 / ratio if key.endswith("a_second") else ratio
+        print_row(*heads, title, form.format(theirs[key]), form.format(ours[key]), f"{ratio:.1f}x")
+        heads = ["", ""]
 
 
 def _saved(dialogs: list[Dialog], name: str) -> Path:
@@ -125,42 +71,35 @@ def _saved(dialogs: list[Dialog], name: str) -> Path:
 @click.option("--rasa", help="The Python of the environment that .ci/rasa-env builds.")
 def main(neural_model: str, rasa: str | None) -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    train, test, general = (
-        load("swda", "train"),
-        load("swda", "test"),
-        load("swda", "test", "default"),
-    )
-    train_file, test_file = _saved(train, "train.jsonl"), _saved(test, "test.jsonl")
-    rivals = [
-        *in_process_peers(_units(train), _units(test)),
-        through_spacy("neural", neural_model, test),
-        through_track("neural", neural_model, test),
-        through_spacy("en-general", "en-general", general),
-        through_track("en-general", "en-general", general),
-    ]
-    del train
-    numbers = count()
-
-    def fresh() -> list[Message]:
-        number = next(numbers)
-        return [Message(Turn(t.text, t.speaker), f"{d.id}-{number}") for d in test for t in d.turns]
-
-    for round_number in range(_ROUNDS):
-        for rival in rivals:
-            if round_number < rival.rounds:
-                rival.run(fresh)
-    for rival in rivals:
-        middle, p99, rate = map(median, zip(*rival.figures))
-        batch = f"{rate:,.0f} turns a second in a batch, " if rate else ""
-        print(f"{rival.name}: {middle:.3f} ms, p99 {p99:.2f} ms, {batch}{rival.accuracy:.1%}")
-    seconds, megabytes = subprocess.check_output([sys.executable, "-c", _ALONE, test_file]).split()
-    print(f"en-general alone: {float(seconds):.2f} s to load, {float(megabytes):.0f} MB")
+    training, test = load("swda", "train"), load("swda", "test")
+    train_file, test_file = _saved(training, "train.jsonl"), _saved(test, "test.jsonl")
+    if not (polygram := _CACHE / "polygram").exists():
+        train(training, load("swda", "dev"), output=polygram)
+    entrants = {
+        "spaCy's textcat": rivals.textcat(training, test, _CACHE),
+        "`neural` in spaCy": rivals.through_spacy(neural_model, test),
+        "`neural`": rivals.through_track(neural_model, test),
+        "`en-general`": rivals.through_track("en-general", load("swda", "test", "default")),
+        "`lm` + `polygram`": rivals.through_track(str(polygram), test),
+        "DistilBERT": rivals.distilbert(training, test, _CACHE),
+    }
+    del training
+    figures = dict(zip(entrants, rivals.race(list(entrants.values()), unlabelled(test))))
+    alone = subprocess.check_output([sys.executable, "-c", _ALONE, test_file])
+    seconds, megabytes = map(float, alone.split())
+    figures["`en-general`"] |= {"load_seconds": seconds, "peak_mb": megabytes}
     if rasa:
         script = Path(__file__).with_name("diet.py")
-        print(
-            "DIET:",
-            json.loads(subprocess.check_output([rasa, script, train_file, test_file, _CACHE])),
-        )
+        printed = subprocess.check_output([rasa, script, train_file, test_file, _CACHE])
+        figures["Rasa's DIET"] = json.loads(printed)
+    print_row("Peer (accuracy)", "Ours (accuracy)", "Measure", "Peer's", "Ours", "Ratio")
+    print_row("---", "---", "---", "--:", "--:", "--:")
+    for peer, name, measures in _ROWS:
+        if peer in figures:
+            compare(peer, figures[peer], name, figures[name], measures)
+    for corpus, most_stored in (("oasis", 6000), ("swda", None)):
+        stored, theirs, ours = timbl.race(corpus, most_stored)
+        compare(f"TiMBL, {stored:,} units", theirs, "`memory-based`", ours, ["units_a_second"])
 
 
 if __name__ == "__main__":

@@ -92,19 +92,19 @@ def train(corpus: Path, units: int, epochs: int, folder: Path) -> None:
 
 
 async def measure(model: Path, turns: list[dict[str, Any]]) -> dict[str, float]:
-    start = time.perf_counter()
+    start = time.process_time()
     from rasa.core.agent import Agent
     from rasa.utils.log_utils import configure_structlog
 
     configure_structlog(logging.WARNING)  # Left alone, it prints every parse.
     agent = Agent.load(str(model))
     await agent.parse_message("Hello.")
-    load_seconds = time.perf_counter() - start
+    load_seconds = time.process_time() - start
     times = []
     for turn in turns[:WARM_UP_TURNS] + turns:
-        start = time.perf_counter()
+        start = time.process_time()
         await agent.parse_message(turn["text"])
-        times.append((time.perf_counter() - start) * 1000)
+        times.append((time.process_time() - start) * 1000)
     del times[: -len(turns)]
     right = [
         (await agent.parse_message(text))["intent"]["name"] in map(intent_of, acts)
