@@ -150,3 +150,14 @@ def test_no_times_give_an_infinite_feature(spans, gain):
     if features is not None:
         assert features.of_gaps("acoustic").shape == (len(spans), 117)
         assert not np.isinf(features.of_gaps("acoustic")).any()
+
+
+def test_features_are_the_same_whichever_habits_asked_first():
+    first, second = heard(), heard()
+    habits = Habits(dict.fromkeys(first.words, (0.5, 1.0, -1.0)))
+    plain = features_of(first, "acoustic").of_gaps("acoustic")
+    learnt = features_of(second, "acoustic", habits).of_gaps("acoustic")
+    assert not np.array_equal(plain, learnt, equal_nan=True)
+    np.testing.assert_array_equal(features_of(second, "acoustic").of_gaps("acoustic"), plain)
+    later = features_of(first, "acoustic", habits)
+    np.testing.assert_array_equal(later.of_gaps("acoustic"), learnt)

@@ -50,6 +50,14 @@ class Features:
     def of_gaps(self, tier: Tier) -> Floats:
         return np.hstack([self.so_far(tier), self.after[:, : len(feature_names(tier).after)]])
 
+    def with_columns(self, columns: Columns) -> "Features":
+        """With some of them changed, for a part that differs from another only in its habits."""
+        sides = self.before.copy("K"), self.after.copy("K")
+        for side, names, changed in zip(sides, feature_names(self.tier), columns):
+            for name, values in changed.items():
+                side[:, names.index(name)] = values
+        return Features(self.times, self.syllables, *sides)
+
 
 def with_silence(so_far: Floats, silence: Floats) -> Floats:
     """The features for the last word of a turn in progress."""
@@ -62,12 +70,15 @@ def features_of(view: TurnView, best: Tier, habits: Habits = NO_HABITS) -> Featu
     """None if the turn has no word times. It notes the speaker's statistics with the turn."""
     if (times := word_times(view)) is None:
         return None
-    if (key := (best, habits)) not in view.shared:
+    key, any_key = (best, habits), (best, Features)
+    if key not in view.shared and any_key in view.shared:
+        view.shared[key] = view.shared[any_key].with_columns(habits.features(spoken_words(view)))
+    elif key not in view.shared:
         speaker = Speaker(view)
         syllables = syllables_of(view) if best == "acoustic" else None
         sides = _columns(spoken_words(view), times, syllables, speaker, habits)
         before, after = (np.array(list(side.values()), np.float32).T for side in sides)
-        view.shared[key] = Features(times, syllables, before, after)
+        view.shared[key] = view.shared[any_key] = Features(times, syllables, before, after)
         speaker.keep_with(view)
     features: Features = view.shared[key]
     return features
