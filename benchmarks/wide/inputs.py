@@ -28,7 +28,7 @@ class Inputs:
         hours = [words[n * _HOUR_OF_WORDS :][:_HOUR_OF_WORDS] for n in range(10)]
         return cls(
             [Dialog(turns=[Turn("yeah", "A")] * 200)],
-            [replace(meetings[0], turns=meetings[0].turns[:400])],
+            meetings[:1],
             [[_monologue(hour)] for hour in hours],
             [_monologue([word for hour in hours for word in hour])],
             ten_corpora(meetings, corpus_turns),

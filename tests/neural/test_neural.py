@@ -63,6 +63,14 @@ def test_live_and_batch_results_are_identical(either):
             assert live.units == turn.units
 
 
+def test_the_same_words_with_other_times_or_none_are_not_confused_in_a_batch(either):
+    turns = [turn for dialog in toy_dialogs(3, seed=3, timed=True) for turn in dialog.turns]
+    brief = [replace(t, words=[replace(w, end=w.start + 0.01) for w in t.words]) for t in turns]
+    plain = [replace(turn, words=None) for turn in turns]
+    dialogs = [Dialog(turns=[turn]) for turn in plain + turns + brief + plain]
+    assert list(either.tag(dialogs)) == [next(either.tag([dialog])) for dialog in dialogs]
+
+
 def test_the_act_depends_on_the_turn_before():
     def exchange(text, act, reply):
         turns = [Turn(text, "a", units=[Unit(text, act=act)]), Turn("okay", "b", known_act=reply)]
