@@ -48,7 +48,9 @@ class _Commands(click.Group):
             click.echo("\nInterrupted.", err=True)
             ctx.exit(128 + signal.SIGINT)
         except BrokenPipeError:
-            raise  # click ends quietly.
+            # What is still buffered must go somewhere, or Python complains as it ends.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(1)
         except DialogActError as error:
             report_error(error)
             ctx.exit(1)

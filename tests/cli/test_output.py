@@ -116,8 +116,9 @@ def test_a_disk_that_takes_no_more_gets_one_sentence(cli, calls, monkeypatch, ou
     assert names() == ["calls", "stdout", "toy"]
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_a_closed_pipe_ends_the_job_quietly(cli, jobs):
+@pytest.mark.parametrize(("jobs", "unbuffered"), [(1, ""), (1, "1"), (2, "")])
+def test_a_closed_pipe_ends_the_job_quietly(cli, monkeypatch, jobs, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     write_jsonl("many.jsonl", toy_dialogs(1000))
     with started(f"tag -m toy many.jsonl -j {jobs}") as job:
         job.stdout.readline()
