@@ -94,6 +94,8 @@ def _interrupts_ignored() -> Iterator[None]:
 
 def _start_worker(saved: Path, parent: int) -> None:
     global _work
+    # The parent stops us. If we died in the middle of a result, it would wait for ever.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     _work = pickle.loads(saved.read_bytes())
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 

@@ -24,6 +24,12 @@ class Doomed(Work):
         os.kill(os.getpid(), signal.SIGKILL)
 
 
+class Terminated(Work):
+    def __call__(self, task):
+        os.kill(os.getpid(), signal.SIGTERM)
+        return [task]
+
+
 class Telling(Work):
     def __call__(self, task):
         return [(task, os.getpid())]
@@ -64,6 +70,11 @@ def test_a_process_held_to_one_core_starts_no_workers():
     finally:
         os.sched_setaffinity(0, allowed)
     assert {worker for _, worker in results} == {os.getpid()}
+
+
+def test_a_worker_leaves_sigterm_to_its_parent():
+    work = Terminated(None, load_writer("jsonl"))
+    assert list(local.run_locally(work, iter(range(9)), jobs=2)) == list(range(9))
 
 
 def test_a_killed_worker_is_an_error_and_no_hang():
