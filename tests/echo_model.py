@@ -61,7 +61,8 @@ class Hooks:
 def echo():
     """Only this process and its forks can load the model, and only during the module's tests."""
     installed().add(Hooks(), __name__)
-    yield train(toy_dialogs(5), segmenter="test-sentences", classifier="test-echo", name="echo")
+    parts = {"segmenter": "test-sentences", "classifier": "test-echo"}
+    yield train(toy_dialogs(5), name="echo", rescore=False, **parts)
     installed.cache_clear()
 
 
