@@ -1,6 +1,7 @@
 """A trained network: one encoder pass a turn, which serves both the boundaries and the acts."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from da_builtins.neural.windows import Window, cut_windows
 from da_builtins.onnx_session import open_session
 from da_builtins.prosody.times import word_times
 from da_component.plugin import Floats, PartFiles, TurnView, UnitScores
+
+_WINDOWS_AT_ONCE = 8
 
 
 class Network:
@@ -99,10 +102,17 @@ class Network:
             )
             for read, _ in cuts
         ]
-        kept = [
-            (b[keep], s[keep]) for (b, s), (_, keep) in zip(self._encoder.encode(windows), cuts)
-        ]
-        return np.concatenate([b for b, _ in kept]), np.concatenate([s for _, s in kept])
+        # A few windows at a time, so that only the whole turn's states take fresh memory.
+        encoded = chain.from_iterable(
+            self._encoder.encode(windows[first : first + _WINDOWS_AT_ONCE])
+            for first in range(0, len(windows), _WINDOWS_AT_ONCE)
+        )
+        boundaries = np.empty(len(whole.words), np.float32)
+        for (read, keep), (own_boundaries, own_states) in zip(cuts, encoded):
+            if not read.start:
+                states = np.empty((len(boundaries), own_states.shape[1]), np.float32)
+            boundaries[read][keep], states[read][keep] = own_boundaries[keep], own_states[keep]
+        return boundaries, states
 
     def _earlier_rows(self, turn: TurnView) -> list[int]:
         column, no_act = self._column.get, len(self._column)
