@@ -72,6 +72,22 @@ def test_without_speakers_each_line_is_a_turn(said):
     assert said("a.txt", "\n".join(lines)) == [(None, line) for line in lines]
 
 
+def test_one_label_far_down_a_list_does_not_swallow_the_rest(said):
+    lines = ["hello", "i need help", "it is late", "Order ID: 1234", "cancel it", "thanks"]
+    assert said("a.txt", "\n".join(lines)) == [(None, line) for line in lines]
+
+
+@pytest.mark.parametrize("more", ["The thing is: I cannot come", "10:00 intro\n10:30 demo"])
+def test_the_further_lines_of_a_message_stay_whole(said, more):
+    found = said("a.txt", f"Anna: Listen.\n{more}\n" + "Ben: Yes.\nAnna: Good.\n" * 6)
+    assert found[0] == ("Anna", " ".join(["Listen.", *more.split()]))
+
+
+def test_an_answer_that_looks_like_a_heading_is_not_lost(said):
+    text = "Anna  0:03\nWhen?\nBen  0:05\nMonday 10:30\nAnna  0:09\nFine."
+    assert said("a.txt", text) == [("Anna", "When?"), ("Ben", "Monday 10:30"), ("Anna", "Fine.")]
+
+
 def test_names_in_lower_case_and_other_scripts(said):
     assert said("a.txt", "user: hi\nbot: hello") == [("user", "hi"), ("bot", "hello")]
     assert said("a.txt", "客服：你好\n顾客：谢谢") == [("客服", "你好"), ("顾客", "谢谢")]
@@ -105,6 +121,34 @@ def test_a_chat_on_each_line(read):
         (5, "Hi"),
         ("a.jsonl#2", "Yo"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("who", "more"),
+    [
+        ("role", {"start": 0, "end": 1}),
+        ("role", {"status": "completed"}),
+        ("speaker", {"audio_url": "a.wav"}),
+        ("sender", {}),
+        ("author", {}),
+    ],
+)
+def test_messages_keep_their_speakers_whatever_else_they_hold(said, who, more):
+    assert said("a.json", [{who: name, "text": text, **more} for name, text in TALK]) == TALK
+
+
+def test_a_speaker_called_system_speaks(said):
+    assert said("a.json", [{"speaker": "system", "text": "Hi"}]) == [("system", "Hi")]
+
+
+def test_a_messages_one_other_key_is_kept(read):
+    (dialog,) = read("a.json", {"messages": [{"by": "Anna", "text": "Hi"}]})
+    assert dialog.turns == [Turn("Hi", extra={"by": "Anna"})]
+
+
+def test_a_log_of_several_conversations_gives_a_dialog_for_each(read):
+    log = [{"conversation_id": id, "role": "user", "content": "Hi"} for id in (7, 8, 7)]
+    assert [(dialog.id, len(dialog.turns)) for dialog in read("a.json", log)] == [(7, 2), (8, 1)]
 
 
 def test_content_that_is_no_text_is_named(read):

@@ -83,6 +83,7 @@ def paragraph(text):
 
 def test_a_document_with_tracked_changes(said):
     runs = "<w:r><w:t>Ben: </w:t></w:r><w:del><w:r><w:delText>No.</w:delText></w:r></w:del>"
+    runs += "<w:moveFrom><w:r><w:t>Yes.</w:t></w:r></w:moveFrom>"
     runs += "<w:ins><w:r><w:t>Yes.</w:t></w:r></w:ins>"
     body = paragraph("Lee, Anna: Can you hear me?") + f"<w:p>{runs}</w:p>"
     assert said("a.docx", docx_of(body)) == TALK

@@ -166,3 +166,14 @@ def test_a_recording_without_speech_is_an_error(read):
 def test_broken_json_is_named_by_its_line(read):
     with pytest.raises(InputError, match=r"a\.json: line 3"):
         read("a.json", '{\n"segments": [],\n"text" "hi"}')
+
+
+def test_assemblyais_utterances_saved_alone_are_still_in_milliseconds(read):
+    word = {"text": "Hello.", "start": 250, "end": 900}
+    (turn,) = read("a.json", [{**word, "speaker": "A", "words": [word]}])[0].turns
+    assert (turn.speaker, turn.start, turn.end) == ("A", 0.25, 0.9)
+
+
+def test_timed_sentences_are_not_cut_to_their_first_words_as_ctm(said):
+    found = said("a.txt", "Anna A 0.50 2.00 Hello\nBen B 2.50 4.00 How are you\n")
+    assert found[-1][1].endswith("How are you")

@@ -48,6 +48,10 @@ def test_zoom_names_are_whatever_people_chose(said):
 
 def test_dashes_part_voices_that_have_no_names(said):
     assert said("a.vtt", vtt("- Coming?\n- Yes.")) == [(None, "Coming?"), (None, "Yes.")]
+    assert said("a.vtt", vtt("-Cold?\n-It is", "-5 now.")) == [
+        (None, "Cold?"),
+        (None, "It is -5 now."),
+    ]
 
 
 def test_rolling_captions_are_not_doubled(said):
@@ -67,3 +71,11 @@ def test_an_arrow_in_the_text_is_text(said):
 def test_a_caption_that_lingers_is_not_taken_for_milliseconds(read):
     (turn,) = read("a.srt", "1\n00:00:01,000 --> 00:01:01,000\nBye.\n")[0].turns
     assert TurnView.of(turn).words == ["Bye."]
+
+
+@pytest.mark.parametrize(("on", "off"), [("<u>", "</u>"), ('<font color="#00ff00">', "</font>")])
+def test_a_caption_shown_again_for_each_highlighted_word_is_read_once(read, on, off):
+    thanks = [f"{on}Thank{off} you.", "Thank you.", f"Thank {on}you.{off}"]
+    (turn,) = read("a.vtt", vtt(*thanks, *thanks, f"{on}No.{off}", f"{on}No.{off}"))[0].turns
+    assert turn.text == "Thank you. Thank you. No. No."
+    assert (turn.words[0].start, turn.words[1].end) == (0, 3)

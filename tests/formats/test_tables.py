@@ -183,3 +183,32 @@ def test_a_workbook_is_read_without_a_warning(said):
 def test_a_cell_far_past_the_limit_of_a_turn(read):
     with pytest.raises(InputError, match=r"row 2: .* limit of 1,000,000"):
         read("a.csv", "text\n" + "so " * 1_500_000)
+
+
+@pytest.mark.parametrize(
+    ("table", "speaker"),
+    [
+        ("start\tend\ttext\n0\t1500\tSo we\n1500\t3000\tleft.\n", None),
+        ('start,end,text\n0,1500," So we"\n1500,3000," left."\n', None),
+        ('start,end,speaker,text\n0,1500,1," So we"\n1500,3000,1," left."\n', "1"),
+    ],
+)
+def test_the_tables_of_whisper_and_whisper_cpp_hold_captions_in_milliseconds(read, table, speaker):
+    (turn,) = read("a.csv", table)[0].turns
+    assert (turn.speaker, turn.text, turn.end) == (speaker, "So we left.", 3)
+
+
+@pytest.mark.parametrize(("end", "seconds"), [("2", 2), ("2000", 2), ("33:20", 2000)])
+def test_the_pace_of_speech_tells_milliseconds_from_seconds(read, end, seconds):
+    assert read("a.tsv", f"start\tend\ttext\n0\t{end}\tSo we left.\n")[0].turns[0].end == seconds
+
+
+def test_a_quotation_over_several_rows_of_a_tsv_is_no_cell(said):
+    rows = [("A", '"I said no'), ("B", "and then"), ("A", 'he left"')]
+    assert said("a.tsv", "\n".join(map("\t".join, [("speaker", "text"), *rows]))) == rows
+
+
+def test_every_sheet_is_read_also_under_a_rarer_header(read):
+    rows = [["Speaker", "Dialogue"], ["A", "Hi"]]
+    dialogs = read("a.xlsx", xlsx_of(March=rows, April=rows))
+    assert [dialog.extra["sheet"] for dialog in dialogs] == ["March", "April"]

@@ -52,6 +52,7 @@ def test_a_listener_who_only_backchannels_is_a_speaker(said, written):
         {"Anna": ANNA, "French": [(0, 2, "On y va ?"), (5, 7, "Dis oui.")]},
         {"transcript": ANNA, "Ben": BEN},
         {"Anna": ANNA, "DA": BEN},
+        {"Anna": ANNA, "Da Silva": BEN},
     ],
 )
 def test_doubt_is_an_error_that_lists_the_tiers_and_the_option(said, written, tiers):

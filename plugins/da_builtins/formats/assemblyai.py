@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from da_builtins.formats.records import JsonFormat, Shape, label
+from da_builtins.formats.records import SENDER_KEYS, JsonFormat, Shape, label
 from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
 from da_component.plugin import Dialog, InputError, Word, parse_json
 
@@ -30,7 +30,8 @@ class _Transcript(Shape):
 
 class AssemblyAI(JsonFormat):
     def fits(self, members: Mapping[str, Any]) -> bool:
-        return len(members.keys() & {"status", "text", "audio_url"}) > 1
+        keys = members.keys()
+        return len(keys & {"status", "text", "audio_url"}) > 1 and keys.isdisjoint(SENDER_KEYS)
 
     def dialogs(self, record: bytes) -> list[Dialog]:
         transcript = parse_json(record, _Transcript)

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from da_builtins.formats.records import JsonFormat, label, opening, own_key
+from da_builtins.formats.records import ROLE_KEYS, SENDER_KEYS, JsonFormat, label, opening, own_key
 from da_component.plugin import Dialog, InputError, Source, Turn, check_nesting, parse_json
 
 _LISTS = ("messages", "conversations", "conversation")
-_WHO = ("role", "from", "speaker")
+_CHAT_IDS = ("conversation_id", "dialog_id", "dialogue_id", "chat_id", "session_id")
 _WHAT = ("content", "value", "text", "parts")
 _UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
 
@@ -17,17 +17,26 @@ class Messages(JsonFormat):
         return _is_message(members) or any(opening(members.get(k), 1) == b"[" for k in _LISTS)
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        if _is_message(source.json_keys):
-            messages = [parse_json(record, dict, at) for at, record in source.json_records()]
-            return iter(_chat({"messages": messages}))
-        return super().read(source)
+        if not _is_message(source.json_keys):
+            yield from super().read(source)
+            return
+        key = next((key for key in _CHAT_IDS if key in source.json_keys), "")
+        chats: dict[str | int | None, list[dict[str, Any]]] = {}
+        id = None
+        for place, record in source.json_records():
+            message = parse_json(record, dict, place)
+            if key and type(message.get(key)) in (str, int):
+                id = message.pop(key)
+            chats.setdefault(id, []).append(message)
+        for id, messages in chats.items():
+            yield from _chat({"messages": messages} | ({} if id is None else {"id": id}))
 
     def dialogs(self, record: bytes) -> list[Dialog]:
         return _chat(parse_json(record, dict))
 
 
 def _is_message(members: Mapping[str, Any]) -> bool:
-    return any(key in members for key in _WHO) and any(key in members for key in _WHAT)
+    return any(key in members for key in SENDER_KEYS) and any(key in members for key in _WHAT)
 
 
 def _chat(record: dict[str, Any]) -> list[Dialog]:
@@ -51,11 +60,11 @@ def _chat(record: dict[str, Any]) -> list[Dialog]:
 
 
 def _turn(message: dict[str, Any], number: int) -> Turn | None:
-    who, what = "role", "content"
-    if who not in message or what not in message:
-        who = next((key for key in _WHO if key in message), who)
-        what = next((key for key in _WHAT if key in message), what)
-    role, text = message.get(who), message.get(what)
+    rest = dict(message)
+    who = next((key for key in SENDER_KEYS if type(rest.get(key)) in (str, int)), None)
+    what = next((key for key in _WHAT if key in rest), "content")
+    sender, text = who and label(rest.pop(who)), rest.pop(what, None)
+    role = sender if who in ROLE_KEYS else None  # A `speaker` called "system" is the bot.
     if role in _UNSPOKEN_ROLES or text is None:
         return None
     if isinstance(text, list):  # Pictures and calls of tools stand beside the parts of text.
@@ -65,18 +74,16 @@ def _turn(message: dict[str, Any], number: int) -> Turn | None:
         raise InputError(f"the `{what}` of message {number} is not text; put it in quotes.")
     if not text.strip():
         return None
-    role = label(role)
-    if len(message) <= 2:
-        return Turn(text, role, role=None if who == "speaker" else role)
-    rest = {key: value for key, value in message.items() if key != who and key != what}
+    if not rest:
+        return Turn(text, sender, role=role)
     check_nesting(rest)
     return Turn(
         text,
-        _take(rest, "speaker", str) or _take(rest, "name", str) or role,
+        _take(rest, "speaker", str) or _take(rest, "name", str) or sender,
         _take(rest, "id", str, int),
         _take(rest, "start", float, int),
         _take(rest, "end", float, int),
-        role=None if who == "speaker" else role,
+        role=role,
         extra={own_key(key): value for key, value in rest.items()} or None,
     )
 

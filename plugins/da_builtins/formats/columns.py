@@ -157,5 +157,5 @@ def _listed(names: Sequence[str], last_word: str) -> str:
     return f" {last_word} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
-def is_text_name(header: str, wanted: Mapping[str, str]) -> bool:
-    return _key(header) in ([_key(wanted["text"])] if "text" in wanted else _KNOWN["text"][0])
+def is_text_name(header: str, wanted: Mapping[str, str], weak: bool = False) -> bool:
+    return _key(header) in ([_key(wanted["text"])] if "text" in wanted else _KNOWN["text"][weak])

@@ -7,8 +7,9 @@ from math import isfinite
 from da_builtins.formats.turns import dialogs_of, runs_of
 from da_component.plugin import Dialog, InputError, Source, Word
 
-_LINE = re.compile(r"\S+\s+\S{1,2}\s+\d+\.\d+\s+\d*\.\d+\s+\S")
+_LINE = re.compile(r"\S+\s+\S{1,2}\s+\d+\.\d+\s+\d*\.\d+\s+\S+(?:\s*$|\s+(?:-?[\d.]|<?NA\b))")
 _NOT_WORDS = frozenset(["<eps>", "<sil>", "!SIL", "<s>", "</s>", "@"])
+_READINGS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
 _NOBODY = frozenset(["NA", "<NA>", "null", "unknown"])
 
 _Stream = tuple[list[Word], list[str | None]]
@@ -18,8 +19,11 @@ class Ctm:
     def recognises(self, source: Source) -> bool:
         if source.suffix == ".ctm":
             return True
-        lines = (line for line in source.head.split("\n", 50) if line.strip()[:2] not in ("", ";;"))
-        return bool(_LINE.match(next(lines, "")[:400]))
+        top = source.head.split("\n", 50)[:50]
+        lines = [line[:400] for line in top if line.strip()[:2] not in ("", ";;")]
+        # Of a table with a sentence on each such line, only the first word would be read.
+        timed = [line for line in lines if not line.rstrip().endswith(_READINGS)]
+        return bool(timed) and all(map(_LINE.match, timed))
 
     def read(self, source: Source) -> Iterator[Dialog]:
         recordings = _recordings(source.text)
@@ -47,7 +51,7 @@ def _recordings(text: str) -> dict[str, dict[str, _Stream]]:
             continue
         try:
             word = fields[4]
-            if word[:4] == "<ALT":  # Of several readings, the first is taken.
+            if word in _READINGS:  # Of several readings, the first is taken.
                 passing_over = word == "<ALT>"
                 continue
             if passing_over or word in _NOT_WORDS:

@@ -16,7 +16,6 @@ from da_builtins.formats.rows import Table
 from da_component.plugin import Dialog, InputError, Source, limits
 
 _SEPARATORS = ",\t;|"
-_WHISPER_HEADER = "start\tend\ttext\n"
 
 
 class Delimited:
@@ -39,16 +38,10 @@ class Delimited:
         if not any(header):
             return
         numbered = rows_below(rows, header, line + 2)
-        # Whisper's table has a caption on each row, and its times are milliseconds.
-        captions = text.startswith(_WHISPER_HEADER) and all(
-            row[0].isdigit() for row in numbered.values()
-        )
-        if captions:
-            header = ["start_ms", "end_ms", "text"]
         for number, row in numbered.items():
             if len(row) != len(header):
                 _fit(row, header, separator, number, wanted)
-        yield from Table(header, numbered, wanted).dialogs(captions)
+        yield from Table(header, numbered, wanted).dialogs()
 
 
 def _layout(text: str, wanted: Mapping[str, str]) -> tuple[int, int, str, int]:
@@ -77,13 +70,23 @@ def _rows(text: str, separator: str, lines_above: int) -> list[list[str]]:
                 f"row {lines_above + len(rows) + 1}: a cell is far over a turn's limit of "
                 f"{limits.TURN_CHARACTERS:,} characters; close its quotes, or cut it into rows."
             ) from None
-        if separator == "\t":  # Many programs write tabs and no quoting, so a quote is just text.
-            return [line.split("\t") for line in text.split("\n")]
+        if separator == "\t":
+            return _unquoted(text)
         raise InputError(
             f"row {lines_above + len(rows) + 1}: a cell cannot be read ({error}); put it in double "
             "quotes, and double each quote inside it."
         ) from None
+    # If every line is a whole row, a quotation that ran over several of them was no cell.
+    if separator == "\t" and reader.line_num > len(rows):
+        lines = _unquoted(text)
+        if all(len(line) == len(rows[0]) for line in lines if any(line)):
+            return lines
     return rows
+
+
+def _unquoted(text: str) -> list[list[str]]:
+    """Many programs write tabs and no quoting, so a quote is just text."""
+    return [line.split("\t") for line in text.split("\n")]
 
 
 def _fit(

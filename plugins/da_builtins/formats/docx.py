@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}tab": "\t", f"{_W}noBreakHyphen": "-"}
+# Text that was moved away under tracked changes, and the second copy of a text box.
+_UNSEEN = (f"{_W}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
 _REMEDY = "save it again as docx, without a password"
 
 
@@ -25,6 +27,9 @@ class Docx:
         from da_builtins.safe_xml import parse_xml
 
         document = parse_xml(_main_part(source.data), _REMEDY)
+        for tag in _UNSEEN:
+            for element in list(document.iter(tag)):
+                element.clear()
         return read_transcript("\n".join(_lines(document)))
 
 

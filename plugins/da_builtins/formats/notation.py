@@ -34,7 +34,7 @@ def split_label(line: str) -> tuple[str, str]:
     return label.strip("*[]> \t\u00a0\u200e"), words.strip()
 
 
-def names_among(labels: Iterable[str]) -> set[str]:
+def names_among(labels: Iterable[str], by_program: bool = True) -> set[str]:
     """Tell `Dr Lee:` from `The thing is:`, given each line's label, empty or not."""
     counts = Counter(labels)
     lines, unlabelled = counts.total(), counts.pop("", 0)
@@ -44,7 +44,7 @@ def names_among(labels: Iterable[str]) -> set[str]:
     return capitalised | {
         label
         for label, count in counts.items()
-        if (len(label.split()) <= 8 and every_line)
+        if (len(label.split()) <= 8 and every_line and (by_program or count > 1))
         or (len(label.split()) <= 4 and count > 1 and count >= lines / 20)
         or (_NUMBERED.fullmatch(label) and (count > 1 or not capitalised or not unlabelled))
     }

@@ -7,6 +7,10 @@ from msgspec import Struct
 
 from da_component.plugin import JSONL_KEYS, Dialog, InputError, Source, Turn, Unit
 
+ROLE_KEYS = ("role", "from")
+SENDER_KEYS = (*ROLE_KEYS, "speaker", "sender", "author")
+"""A chat's message says by one of these who wrote it."""
+
 _TAKEN_KEYS = JSONL_KEYS[Turn] | JSONL_KEYS[Unit]
 
 

@@ -10,15 +10,16 @@ from unicodedata import normalize
 from da_builtins.formats.columns import Row, assign_roles, in_milliseconds, is_ours
 from da_builtins.formats.notation import seconds
 from da_builtins.formats.records import own_key
-from da_builtins.formats.turns import Run, dialogs_of, timed_words
+from da_builtins.formats.turns import Run, are_milliseconds, dialogs_of, timed_words
 from da_component.plugin import Dialog, InputError, Turn, Unit
 
-_GUARDED = re.compile(r"'+[-=+@]")
+_GUARDED = re.compile(r"'+\s*[-=+@]")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
 _ID = own_key("id")
 _DIMENSION = "dimension:"
 _MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
 _SAMPLE_ROWS = 20
+_WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"])
 
 
 class Table:
@@ -41,6 +42,12 @@ class Table:
             int(c) if c.isdecimal() and len(c) < 9 else None for c in self._cells("channel")
         ]
         self._start, self._end = self._times("start"), self._times("end")
+        self._captions = False
+        unit_unknown = not self._ours and ":" not in "".join(self._cells("end"))
+        if unit_unknown and are_milliseconds(zip(self._text, self._start, self._end)):
+            self._start = [time and time / 1000 for time in self._start]
+            self._end = [time and time / 1000 for time in self._end]
+            self._captions = self._header in _WHISPER_HEADERS
         self._act = _spelt_alike(self._cells("act"))
         self._turn = _filled_down(self._cells("turn"))
         self._dimensions: dict[str, Sequence[str]] = {}
@@ -48,10 +55,10 @@ class Table:
         self._sort_other_columns()
         self._has_units = self._ours or "act" in self._roles or bool(self._dimensions)
 
-    def dialogs(self, captions: bool = False) -> Iterator[Dialog]:
-        if captions:
-            pieces = zip(self._text, self._start, self._end)
-            yield from dialogs_of(Run(timed_words(*piece)) for piece in pieces)
+    def dialogs(self) -> Iterator[Dialog]:
+        if self._captions:
+            words = map(timed_words, self._text, self._start, self._end)
+            yield from dialogs_of(map(Run, words, self._speaker))
             return
         if self._is_sorted_examples():
             rows_with_text = (row for row, text in enumerate(self._text) if text)

@@ -24,7 +24,8 @@ _STYLE = re.compile(
     re.IGNORECASE,
 )
 _ESCAPE = re.compile(r"&#?\w{1,32};")
-_NEW_VOICE = ("- ", "– ", "— ", ">> ")
+_HIGHLIGHT = re.compile("<u>|<font ")
+_NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
 _UNNAMED = "\n"  # Begins the stand-in name of a voice that only a dash announces.
 
 _Cue = tuple[float | None, float | None, str]
@@ -51,6 +52,8 @@ class WebVtt:
         cues = _cues(source.text)
         if "><c>" in source.text:
             cues = _without_repeated_lines(cues)
+        elif _HIGHLIGHT.search(source.text):
+            cues = _without_highlights(cues)
         turns = [
             replace(turn, speaker=None) if (turn.speaker or "")[:1] == _UNNAMED else turn
             for turn in interleave(_runs(_parts(cues)))
@@ -122,6 +125,21 @@ def _without_repeated_lines(cues: list[_Cue]) -> list[_Cue]:
     return kept
 
 
+def _without_highlights(cues: list[_Cue]) -> list[_Cue]:
+    """Whisper's `--highlight_words` shows a caption again for each word, with that word marked."""
+    kept: list[_Cue] = []
+    shown, marked = None, -1
+    for start, end, text in cues:
+        plain, mark = _STYLE.sub("", text), _HIGHLIGHT.search(text)
+        if plain == shown and (mark.start() > marked if mark else marked >= 0):
+            kept[-1] = (kept[-1][0], end, kept[-1][2])
+        else:
+            kept.append((start, end, text))
+            shown, marked = plain, -1
+        marked = mark.start() if mark else marked
+    return kept
+
+
 def _parts(cues: list[_Cue]) -> list[_Part]:
     parts: list[_Part] = []
     for start, end, text in cues:
@@ -161,8 +179,8 @@ def _runs(parts: list[_Part]) -> Iterator[Run]:
     for number, part in enumerate(parts):
         if part.label and (part.tagged or part.label in names):
             speaker, words = part.label, part.words
-        elif part.whole.startswith(_NEW_VOICE):
-            speaker, words = f"{_UNNAMED}{number}", part.whole.partition(" ")[2]
+        elif dash := _NEW_VOICE.match(part.whole):
+            speaker, words = f"{_UNNAMED}{number}", part.whole[dash.end() :]
         elif part.start is None and run:
             run.words += timed_words(part.whole, None, part.end)
             continue

@@ -76,10 +76,12 @@ def speech_tiers(tiers: Sequence[Tier], wanted: Sequence[str]) -> list[Tier]:
         return list(tiers)
     if len(tiers) > _MOST_TIERS:
         raise InputError(f"it has {len(tiers):,} tiers; name each speaker's with --tier.")
-    # A name as short as `DA` or `MB` may be that of a kind of annotation, or a speaker's initials.
-    unclear = [tier for tier in tiers if len(tier.name) < 4 or not _is_annotation(tier)]
+    # A word as short as `DA` may name a kind of annotation, or a speaker, as in `Da Silva`.
+    unclear = [
+        tier for tier in tiers if all(len(kind) < 4 for kind in _ANNOTATION_NAME.findall(tier.name))
+    ]
     wordy = [tier for tier in unclear if tier.sample and _holds_words(tier)]
-    named = [tier for tier in wordy if _SPEECH_NAME.search(tier.name)]
+    named = [tier for tier in wordy if _SPEECH_NAME.search(tier.name) and not _is_annotation(tier)]
     others = [tier for tier in wordy if tier not in named and not tier.dependent]
     if named:
         chosen = [tier for tier in named if not _is_derived(tier, named)]

@@ -1,6 +1,7 @@
 """Plain transcripts: `Name: words`, with or without times, or a heading above each turn."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -53,8 +54,7 @@ class Transcript:
 def read_transcript(text: str) -> Iterator[Dialog]:
     stripped = (line.strip(" \t\u00a0\u200e\ufeff") for line in with_plain_cues(text).split("\n"))
     lines = [_parse(line) for line in stripped if line]
-    # One line that begins with a time of day does not make the times a part of the layout.
-    timed = sum(line.stamp is not None for line in lines) > max(1, len(lines) / 50)
+    timed = _is_timed(lines)
     names = _names(lines, timed)
     lines = [line for line in lines if not is_notice(line.whole, names)]
     top = _heading_length(lines, names)
@@ -79,6 +79,16 @@ def _parse(line: str) -> _Line:
     return _Line(line, label, words)
 
 
+def _is_timed(lines: list[_Line]) -> bool:
+    """Whether times are a part of the layout. Those of an agenda inside a message are not."""
+    stamps = sum(line.stamp is not None for line in lines)
+    said = [line for line in lines if line.words]
+    bare = sum(1 for line in said if line.stamp and not line.label and not line.stamp["open"])
+    if bare < sum(1 for line in said if line.label and not line.stamp):
+        stamps -= bare
+    return stamps > max(1, len(lines) / 50)
+
+
 def _names(lines: list[_Line], timed: bool) -> set[str]:
     """Settle by the layout of the whole file which labels are speakers' names."""
     for line in lines[1:] if not timed else ():
@@ -86,11 +96,29 @@ def _names(lines: list[_Line], timed: bool) -> set[str]:
             line.label = ""
     if timed and not any(line.label for line in lines if line.stamp):
         _find_names_after_times(lines)
-    names = names_among(line.label for line in lines)
+    counts = Counter(line.label for line in lines)
+    names = names_among(counts.elements(), by_program=timed)
+    names -= {label for label in _lone_answers(lines, names) if counts[label] == 1}
     named = [line for line in lines if line.label in names]
+    # Far down a list of utterances, `Order ID: 12` does not begin a speaker's turn.
+    if (
+        len(named) < len(lines) / 4
+        and sum(counts[name] > 1 for name in names) < 2
+        and not any(line.label in names for line in lines[:3])
+        and not any(line.stamp or not line.words for line in named)
+    ):
+        return set()
     headings = [line.label for line in named if not line.words]
     # Under headings, a line that begins as in "Note: ..." is only text.
     return set(headings) if len(headings) > len(named) / 2 else names
+
+
+def _lone_answers(lines: list[_Line], names: set[str]) -> Iterator[str]:
+    """All that is said under a heading may look like one more, as "Monday 10:30" does."""
+    heads = [line.label in names and not line.words for line in lines] + [True]
+    for place in range(1, len(lines)):
+        if heads[place - 1] and heads[place] and heads[place + 1]:
+            yield lines[place].label
 
 
 def _find_names_after_times(lines: list[_Line]) -> None:

@@ -26,6 +26,7 @@ _BARE_PAUSE = 1.0  # over a backchannel, where no punctuation shows that the sen
 _OPEN_PAUSE = 3.0  # over a backchannel, where it does
 _MOST_BACKCHANNELS = 8
 _LONGEST_WORD = 20.0
+_SLOWEST_CHARACTER = 10.0  # Speech takes about 0.07 s for one, or 70 ms.
 
 
 class Run(Struct, gc=False):
@@ -47,6 +48,17 @@ def timed_words(text: str, start: float | None, end: float | None) -> list[Word]
     if words:
         words[0], words[-1] = Word(pieces[0], start), Word(pieces[-1], None, end)
     return words
+
+
+def are_milliseconds(captions: Iterable[tuple[str, float | None, float | None]]) -> bool:
+    """Whether the times of these texts are whole numbers, and as seconds too slow for speech."""
+    votes = 0
+    for text, start, end in captions:
+        if text and start is not None and end is not None:
+            if start % 1 or end % 1:
+                return False
+            votes += 1 if end - start > _SLOWEST_CHARACTER * len(text) else -1
+    return votes > 0
 
 
 def runs_of(

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from da_builtins.formats.alignment import sources_of
-from da_builtins.formats.records import JsonFormat, Shape, label
-from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
+from da_builtins.formats.records import SENDER_KEYS, JsonFormat, Shape, label
+from da_builtins.formats.turns import Run, are_milliseconds, dialogs_of, runs_of, timed_words
 from da_component.plugin import Dialog, Source, Word, parse_json
 
 
@@ -46,8 +46,7 @@ class Whisper(JsonFormat):
         if not _is_segment(source.json_keys):
             yield from super().read(source)
             return
-        segments = (parse_json(record, _Segment, at) for at, record in source.json_records())
-        yield from dialogs_of(run for segment in segments for run in _runs(segment))
+        yield from _dialogs([parse_json(each, _Segment, at) for at, each in source.json_records()])
 
     def dialogs(self, record: bytes) -> list[Dialog]:
         result = parse_json(record, _Result)
@@ -58,14 +57,28 @@ class Whisper(JsonFormat):
                 result.text = " ".join(segment.text or "" for segment in segments)
                 result.start, result.end = segments[0].start, segments[-1].end
             segments = [result]
-        return dialogs_of(run for segment in segments for run in _runs(segment))
+        return _dialogs(segments)
 
 
 _WITHOUT_SEGMENTS = {"text", "words", "chunks", "task", "language", "duration", "usage", "logprobs"}
 
 
 def _is_segment(members: Mapping[str, Any]) -> bool:
-    return members.keys() >= {"text", "start", "end"} and "segments" not in members
+    keys = members.keys() - {"speaker"}
+    return keys >= {"text", "start", "end"} and keys.isdisjoint(["segments", *SENDER_KEYS])
+
+
+def _dialogs(segments: list[_Segment]) -> list[Dialog]:
+    # Other programs write the same keys in another unit, as in AssemblyAI's list of utterances.
+    if are_milliseconds((each.text or "", each.start, each.end) for each in segments):
+        for segment in segments:
+            timed: list[_Segment | _Word] = [segment, *(segment.words or ())]
+            for each in timed:
+                each.start, each.end = (
+                    each.start and each.start / 1000,
+                    each.end and each.end / 1000,
+                )
+    return dialogs_of(run for segment in segments for run in _runs(segment))
 
 
 def _runs(segment: _Segment) -> list[Run]:

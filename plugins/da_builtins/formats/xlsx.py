@@ -28,9 +28,14 @@ class Xlsx:
         wanted = source.options.columns
         sheets = [
             (name, rows, find_header(rows[:HEADER_WITHIN], wanted))
-            for name, rows in _sheets(source.data)
+            for name, rows in visible_sheets(source.data)
         ]
-        with_text = [s for s in sheets if any(is_text_name(cell, wanted) for cell in s[1][s[2]])]
+        for weak in False, True:
+            with_text = [
+                s for s in sheets if any(is_text_name(c, wanted, weak) for c in s[1][s[2]])
+            ]
+            if with_text:
+                break
         for name, rows, top in with_text or sheets[:1]:
             with located(f"sheet '{name}'"):
                 table = Table(rows[top], rows_below(rows[top + 1 :], rows[top], top + 2), wanted)
@@ -38,7 +43,8 @@ class Xlsx:
                 yield replace(dialog, extra={"sheet": name}) if len(with_text) > 1 else dialog
 
 
-def _sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
+def visible_sheets(data: bytes) -> list[tuple[str, list[list[str]]]]:
+    """The name and the rows of each that is not empty."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     # Later releases ask to be told this, and none of them runs on Python 3.10.
