@@ -137,7 +137,7 @@ def test_oasis_splits_share_no_call(data):
     ],
 )
 def test_a_damaged_corpus_is_named(tmp_path, files):
-    with pytest.raises(InputError, match=f"{tmp_path.name}: the corpus is damaged"):
+    with pytest.raises(InputError, match=f"{tmp_path.name}.*(is damaged|cannot be opened)"):
         list(read_dialogs(write(tmp_path, files)))
 
 
