@@ -55,6 +55,24 @@ def test_a_column_of_the_inputs_units_follows_their_words(written, tagged):
     ]
 
 
+def test_the_inputs_own_labels_stand_beside_the_models(written, tagged):
+    unit = Unit("Thanks.", act="positive", dimensions={"level": "social"})
+    [row] = rows(written("csv", tagged([Dialog(turns=[Turn("Thanks.", units=[unit])])])))
+    assert (row["reference_act"], row["reference_level"]) == ("positive", "social")
+
+
+def test_a_long_value_of_the_dialog_is_not_repeated_on_every_row(written):
+    dialog = Dialog(turns=[Turn("Hi.")] * 2, extra={"team": "x", "log": "y" * 600})
+    found = [(row["team"], len(row["log"])) for row in rows(written("csv", [dialog]))]
+    assert found == [("x", 600), ("x", 0)]
+
+
+def test_a_formula_behind_a_tab_is_guarded_too(written):
+    path = written("csv", [Dialog(turns=[Turn("Hi.", extra={"note": "\t=1"})])])
+    assert rows(path)[0]["note"] == "'\t=1"
+    assert next(read_dialogs(path)).turns[0].extra == {"note": "\t=1"}
+
+
 def test_a_user_corrects_the_acts_and_trains_on_them(cli):
     write_jsonl("calls.jsonl", toy_dialogs(30))
     cli("tag -m toy calls.jsonl -o acts.csv")
@@ -70,6 +88,7 @@ def test_parquet_has_the_rows_of_csv_under_one_schema(written, tagged):
     table = parquet.read_table(written("parquet", dialogs))
     for ours, theirs in zip(table.to_pylist(), rows(written("csv", dialogs)), strict=True):
         ours |= {f"dimension:{name}": tag for name, tag in ours["dimensions"]}
+        ours |= json.loads(ours["extra"])
         assert {key: str(ours[key]) for key in theirs} == theirs
     odd = Turn("Hi.", units=[Unit("Hi.", dimensions={"level": "social"})], extra={"n": 1})
     other = parquet.read_table(written("parquet", [Dialog(id=7, turns=[odd])]))

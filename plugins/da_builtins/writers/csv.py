@@ -14,7 +14,7 @@ from da_component.plugin import WriteRequest
 _FIXED = Row._fields[:-2]
 _IN_MEMORY_BYTES = 2**22
 # Apostrophes that were there already get one more, so that a reader can always take one off.
-_FORMULA = re.compile(r"'*[=+\-@]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 
 class CsvWriter:
