@@ -2,10 +2,12 @@
 
 import errno
 import os
+import re
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any
 
@@ -21,6 +23,8 @@ _REMEDIES: dict[int | None, str] = {
     errno.EEXIST: "a folder is needed there, so name another place",
     errno.ENOTDIR: "a part of that path is a file, so name another place",
 }
+# onnxruntime has no class of error for this, only the words.
+_NO_MEMORY = re.compile("bad_alloc|Failed to allocate memory")
 
 
 class _Commands(click.Group):
@@ -33,6 +37,10 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _without_traceback(ctx):  # --help and --version write from here.
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
             if getattr(sys, name) is None:  # A service may be started with it closed.
@@ -41,25 +49,33 @@ class _Commands(click.Group):
             # Leave by an exception, so that drafts are removed and workers stopped.
             earlier = signal.signal(signal.SIGTERM, _terminate)
             ctx.call_on_close(lambda: signal.signal(signal.SIGTERM, earlier))
-        try:
+        with _without_traceback(ctx):
             super().invoke(ctx)
             sys.stdout.flush()
-        except KeyboardInterrupt:
-            click.echo("\nInterrupted.", err=True)
-            ctx.exit(128 + signal.SIGINT)
-        except BrokenPipeError:
-            # What is still buffered must go somewhere, or Python complains as it ends.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(1)
-        except DialogActError as error:
-            report_error(error)
-            ctx.exit(1)
-        except MemoryError:
-            report_error("the memory ran out; allow more, or split the longest turns and files.")
-            ctx.exit(1)
-        except OSError as error:
-            report_error(_sentence(error))
-            ctx.exit(1)
+
+
+@contextmanager
+def _without_traceback(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        click.echo("\nInterrupted.", err=True)
+        ctx.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        # What is still buffered must go somewhere, or Python complains as it ends.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        ctx.exit(1)
+    except DialogActError as error:
+        report_error(error)
+        ctx.exit(1)
+    except OSError as error:
+        report_error(_sentence(error))
+        ctx.exit(1)
+    except Exception as error:
+        if not isinstance(error, MemoryError) and not _NO_MEMORY.search(str(error)):
+            raise
+        report_error("the memory ran out; allow more, or split the longest turns and files.")
+        ctx.exit(1)
 
 
 def _sentence(error: OSError) -> str:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from da_component.output import (
     result_file,
     writer_name,
 )
+from da_component.reading import read_input
 from da_component.reading.inputs import Input, list_inputs, user_path
 from da_component.terminal import printable
 
@@ -50,7 +52,7 @@ class Destination:
         """The inputs, less our own earlier results. It refuses an output that would harm one."""
         path = self.path
         if path is None or not path.exists():
-            return list_inputs(paths, **options)
+            return _without_results(list_inputs(paths, **options), paths)
         if self.is_folder and not path.is_dir():
             raise InputError(f"{path} is a file, not a folder; name another output.")
         check_not_input([path], [Input(name, (Path(name),)) for name in paths if name != "-"])
@@ -59,7 +61,7 @@ class Destination:
         check_not_input([path], inputs)
         if not self.force:
             check_replaceable(path)
-        return inputs
+        return _without_results(inputs, paths)
 
     def write(
         self, work: Work, run: Runner, inputs: list[Input], dialog: Dialog | None = None
@@ -112,6 +114,25 @@ class Destination:
         raw = stream.isatty() and not getattr(self.writer, "for_terminals", False)
         yield _Harmless(stream) if raw else stream
         stream.flush()
+
+
+def _without_results(inputs: list[Input], named: Sequence[str]) -> list[Input]:
+    """In a folder, an untouched result of its other files would give their dialogs twice."""
+    given = set(map(user_path, named))
+    ours = {
+        each
+        for each in inputs
+        if input_bytes(each) and each.paths[0] not in given and is_ours(each.paths[0])
+    }
+    others = {each.paths[0].name for each in inputs if each.paths and each not in ours}
+
+    def repeats_another(result: Input) -> bool:
+        dialogs = read_input(result, on_error=lambda _: None)
+        return any(Path(str(first.id)).name in others for first in islice(dialogs, 1))
+
+    if repeats := set(filter(repeats_another, ours if others else ())):
+        say(f"Passed over {counted(len(repeats), 'earlier result')} of these same files.")
+    return [each for each in inputs if each not in repeats]
 
 
 class _Harmless(io.RawIOBase):

@@ -159,3 +159,29 @@ def test_a_job_needs_no_standard_streams(cli, calls):
 def test_little_is_loaded_before_an_interruption_is_heeded():
     code = "import sys, da_component.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", code]) == 0
+
+
+@pytest.mark.parametrize("line", ["--help", "--version", "tag --help"])
+def test_help_into_a_full_disk_is_one_sentence(line):
+    with Path("/dev/full").open("wb") as full, started(line, stdout=full) as process:
+        (message,) = process.stderr.read().decode().splitlines()
+    assert "No space left on device" in message
+
+
+def test_onnxruntime_out_of_memory_is_one_sentence(cli, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("[ONNXRuntimeError] : 6 : RUNTIME_EXCEPTION : std::bad_alloc")
+
+    monkeypatch.setattr("da_component.jobs.work.Work._tag", fail)
+    assert "the memory ran out" in cli("tag -m toy --text Hi", status=1).stderr
+
+
+def test_earlier_results_beside_the_transcripts_do_not_double_them(cli):
+    Path("calls").mkdir()
+    Path("calls/a.txt").write_text("Anna: Hello.")
+    cli("tag -m toy calls -o calls/acts.csv")
+    cli("tag -m toy calls -o calls/tagged/")
+    cli("tag -m toy --text Goodness. -o calls/other.jsonl")
+    said = cli("convert calls").stdout
+    assert (said.count("\n"), "Hello." in said, "Goodness." in said) == (2, True, True)
+    assert cli("convert calls/a.txt calls/acts.csv").stdout.count("\n") == 2
