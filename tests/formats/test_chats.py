@@ -15,6 +15,7 @@ TALK = [("Anna Lee", "Hello: it is 10:30."), ("Ben", "Hi.")]
         "**{name}:** {text}",
         "{name} :\t{text}\n",
         "{name}:\n{text}\n",
+        "{name}\t{text}",
     ],
 )
 def test_layouts_without_times(said, layout):
@@ -36,6 +37,8 @@ def test_layouts_without_times(said, layout):
         "{time}\n{name}: {text}",
         "{time} {name}\n{text}\n",
         "00:{time}\t{name}\t{text}",
+        "{name}\t{time}\t{text}",
+        "{name}\t{time}\n{text}",
     ],
 )
 def test_layouts_with_times(read, layout):
@@ -86,6 +89,47 @@ def test_the_further_lines_of_a_message_stay_whole(said, more):
 def test_an_answer_that_looks_like_a_heading_is_not_lost(said):
     text = "Anna  0:03\nWhen?\nBen  0:05\nMonday 10:30\nAnna  0:09\nFine."
     assert said("a.txt", text) == [("Anna", "When?"), ("Ben", "Monday 10:30"), ("Anna", "Fine.")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yes:",
+        "hello\nYes:",
+        "Yes:\nI want it\nthanks",
+        "hello\nMy Order:",
+        "when can you come\nMonday 10:30\nTuesday 11:00",
+        "Monday 10:30\nor else\nTuesday 11:00\nthanks",
+        "When\nMonday 10:30\nor else\nMonday 11:00\nthanks",
+        "Where\nRoom B 10:30\nor else\nMain Hall 2:15 PM\nthanks",
+        "when can you come\n10:30\nor later\n11:00 works too",
+    ],
+)
+def test_lines_that_only_look_like_headings_are_speech(said, text):
+    assert said("a.txt", text) == [(None, line) for line in text.split("\n")]
+
+
+@pytest.mark.parametrize(
+    "more",
+    ["Yes:", "Like This:", "Apples\t3 kg\nPears\t4 kg", "Room B 10:30\nor\nHall 11:00\nthen"],
+)
+def test_such_lines_stay_in_their_speakers_turn(said, more):
+    found = said("a.txt", f"Anna: Well?\n{more}\nBen: Good.")
+    assert found == [("Anna", " ".join(["Well?", *more.split("\n")])), ("Ben", "Good.")]
+
+
+def test_two_headings_under_a_title_are_no_times_of_day(said):
+    text = "Weekly sync\nAnna  1:03\nHello.\nBen  1:09\nHi."
+    assert said("a.txt", text) == [("Anna", "Hello."), ("Ben", "Hi.")]
+
+
+def test_initials_may_spell_an_answer(said):
+    assert [who for who, _ in said("a.txt", "OK: Hi.\nAB: Yes?\nOK: Bye.")] == ["OK", "AB", "OK"]
+
+
+@pytest.mark.parametrize("text", ["1\tHello there.\n2\tHi.", "Hello\tgreeting\nThanks\tthank"])
+def test_a_number_or_an_example_before_a_tab_is_no_name(said, text):
+    assert said("a.txt", text) == [(None, line) for line in text.split("\n")]
 
 
 def test_names_in_lower_case_and_other_scripts(said):
@@ -144,6 +188,22 @@ def test_a_speaker_called_system_speaks(said):
 def test_a_messages_one_other_key_is_kept(read):
     (dialog,) = read("a.json", {"messages": [{"by": "Anna", "text": "Hi"}]})
     assert dialog.turns == [Turn("Hi", extra={"by": "Anna"})]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_lines_of_text_keep_their_keys_whichever_comes_first(read, step):
+    lines = [{"text": "Hi"}, {"text": "Yo", "speaker": "Ben", "id": 2}, {"text": "So", "mood": 1}]
+    turns = [Turn("Hi"), Turn("Yo", "Ben", 2), Turn("So", extra={"mood": 1})]
+    (dialog,) = read("a.jsonl", "\n".join(map(json.dumps, lines[::step])))
+    assert dialog.turns == turns[::step]
+
+
+def test_a_broken_message_takes_no_other_down(said):
+    errors = []
+    assert said("a.jsonl", '{"text": "Hi"}\n{"text": so}\n', on_error=errors.append) == [
+        (None, "Hi")
+    ]
+    assert "line 2" in str(errors[0])
 
 
 def test_a_log_of_several_conversations_gives_a_dialog_for_each(read):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from da_component import InputError, limits
+from da_component import InputError, Turn, limits
 from tests.formats.files import docx_of
 
 TALK = [("Lee, Anna", "Can you hear me?"), ("Ben", "Yes.")]
@@ -77,6 +77,19 @@ def test_a_zoom_chat(said, heading):
     assert said("a.txt", "\n".join(heading.format(name) + text for name, text in talk)) == talk
 
 
+def test_what_zoom_quotes_above_a_reply_is_not_the_reply(read):
+    text = '10:01:02 From Ben to Everyone:\n\tReplying to "Can you he..."\n\t\n\tYes.\n'
+    extra = {"timestamp": "10:01:02", "replying_to": "Can you he..."}
+    assert read("a.txt", text)[0].turns == [Turn("Yes.", "Ben", extra=extra)]
+
+
+@pytest.mark.parametrize(("name", "top"), [("a.vtt", "WEBVTT\n\n"), ("a.txt", "")])
+def test_older_teams_cues_without_names(read, name, top):
+    text = "0:0:0.0 --> 0:0:1.500\nSo we\n\n0:0:1.500 --> 0:0:2.90\nleft early.\n"
+    (turn,) = read(name, top + text)[0].turns
+    assert (turn.text, turn.end) == ("So we left early.", 2.09)
+
+
 def paragraph(text):
     return f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>"
 
@@ -89,12 +102,41 @@ def test_a_document_with_tracked_changes(said):
     assert said("a.docx", docx_of(body)) == TALK
 
 
-@pytest.mark.parametrize("time", [(), ("0:05",)])
-def test_a_document_with_a_table(said, time):
-    rows = [("Speaker", "Text"), *((*time, *row) for row in TALK)]
+def test_a_text_box_is_read_once(said):
+    box = f"<w:txbxContent>{paragraph('Ben: Yes.')}</w:txbxContent>"
+    namespace = "http://schemas.openxmlformats.org/markup-compatibility/2006"
+    copies = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    run = f'<w:r><mc:AlternateContent xmlns:mc="{namespace}">{copies}</mc:AlternateContent></w:r>'
+    body = paragraph("Lee, Anna: Can you hear me?") + f"<w:p>{run}</w:p>"
+    assert said("a.docx", docx_of(body)) == TALK
+
+
+def table(*rows):
     cells = ["".join(f"<w:tc>{paragraph(cell)}</w:tc>" for cell in row) for row in rows]
-    body = "".join(f"<w:tr>{row}</w:tr>" for row in cells)
-    assert said("a.docx", docx_of(f"<w:tbl>{body}</w:tbl>")) == TALK
+    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
+
+
+@pytest.mark.parametrize("time", [(), ("0:05",)])
+def test_a_documents_table_without_a_header(said, time):
+    assert said("a.docx", docx_of(table(*((*time, *row) for row in TALK)))) == TALK
+
+
+def test_a_documents_table_is_read_by_its_header(read):
+    header = ("Time", "Speaker", "Text", "Notes")
+    body = paragraph("Interview 7") + table(header, ("0:05", "Anna:", "Can you hear me?", "loud"))
+    body += table(header, ("All laugh.",), ("0:07", "Ben", "Yes.", ""))
+    (dialog,) = read("a.docx", docx_of(body))
+    assert dialog.extra == {"heading": "Interview 7"}
+    assert dialog.turns == [
+        Turn("Can you hear me?", "Anna", start=5, extra={"Notes": "loud"}),
+        Turn("All laugh."),
+        Turn("Yes.", "Ben", start=7),
+    ]
+
+
+def test_a_small_table_does_not_displace_the_paragraphs(said):
+    body = "".join(map(paragraph, PLAIN.splitlines())) + table(("Name", "Text"), ("Cy", "Bye."))
+    assert said("a.docx", docx_of(body)) == [*TALK, ("Cy", "Bye.")]
 
 
 def test_a_document_that_unpacks_past_the_limit(read, monkeypatch):

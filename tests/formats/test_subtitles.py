@@ -79,3 +79,13 @@ def test_a_caption_shown_again_for_each_highlighted_word_is_read_once(read, on, 
     (turn,) = read("a.vtt", vtt(*thanks, *thanks, f"{on}No.{off}", f"{on}No.{off}"))[0].turns
     assert turn.text == "Thank you. Thank you. No. No."
     assert (turn.words[0].start, turn.words[1].end) == (0, 3)
+
+
+@pytest.mark.parametrize("texts", [["OK: let us go.", "Fine."], ["Go on.", "Plan B: wait.", "No."]])
+def test_one_label_in_a_tiny_file_names_nobody(said, texts):
+    assert said("a.vtt", vtt(*texts)) == [(None, " ".join(texts))]
+
+
+def test_a_greeting_returned_in_another_colour_is_no_highlight(said):
+    texts = ["Hello.", '<font color="yellow">Hello.</font>', "Hello."]
+    assert said("a.vtt", vtt(*texts)) == [(None, "Hello. Hello. Hello.")]

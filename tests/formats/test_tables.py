@@ -86,7 +86,12 @@ def test_a_date_is_no_time_in_a_recording(read):
 
 @pytest.mark.parametrize(
     "table",
-    ["start,text\n1,a\nsoon,b\n", 'speaker,text\nA,a\nB,"b\nA,c\n', "text,speaker\na,A\nb, c,B\n"],
+    [
+        "from,to,text\n0,1,a\nsoon,2,b\n2,3,c\n",
+        "start,text\n1,a\nsoon,b\n",
+        'speaker,text\nA,a\nB,"b\nA,c\n',
+        "text,speaker\na,A\nb, c,B\n",
+    ],
 )
 def test_a_bad_row_is_named(read, table):
     with pytest.raises(InputError, match=r"a\.csv: row 3"):
@@ -212,3 +217,22 @@ def test_every_sheet_is_read_also_under_a_rarer_header(read):
     rows = [["Speaker", "Dialogue"], ["A", "Hi"]]
     dialogs = read("a.xlsx", xlsx_of(March=rows, April=rows))
     assert [dialog.extra["sheet"] for dialog in dialogs] == ["March", "April"]
+
+
+@pytest.mark.parametrize("times", ["0 1.5 1.5 3", "0:00 0:01.5 0:01.5 0:03", "0 1500 1500 3000"])
+def test_from_and_to_may_be_times(read, times):
+    turns = read("a.csv", "From,To,Text\n{},{},Hello\n{},{},Yes\n".format(*times.split()))[0].turns
+    assert turns == [Turn("Hello", start=0, end=1.5), Turn("Yes", start=1.5, end=3)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "speakers"),
+    [
+        ("Anna,Ben,a\nBen,Anna,b", ["Anna", "Ben"]),
+        ("1,2,a\n2,1,b", ["1", "2"]),
+        ("1,9,a\n2,9,b", ["1", "2"]),
+        ("2024-01-02 10:00,2024-01-02 10:01,a", [None]),
+    ],
+)
+def test_from_names_the_speaker_unless_it_is_a_time(said, rows, speakers):
+    assert [speaker for speaker, _ in said("a.csv", f"from,to,text\n{rows}")] == speakers

@@ -24,7 +24,11 @@ class Messages(JsonFormat):
         chats: dict[str | int | None, list[dict[str, Any]]] = {}
         id = None
         for place, record in source.json_records():
-            message = parse_json(record, dict, place)
+            try:
+                message = parse_json(record, dict, place)
+            except InputError as error:
+                source.report(error)
+                continue
             if key and type(message.get(key)) in (str, int):
                 id = message.pop(key)
             chats.setdefault(id, []).append(message)
@@ -36,7 +40,10 @@ class Messages(JsonFormat):
 
 
 def _is_message(members: Mapping[str, Any]) -> bool:
-    return any(key in members for key in SENDER_KEYS) and any(key in members for key in _WHAT)
+    if any(key in members for key in SENDER_KEYS):
+        return any(key in members for key in _WHAT)
+    # Beside a list, the text is more likely that of a whole recording, and the list its parts.
+    return "text" in members and all(opening(each, 1) != b"[" for each in members.values())
 
 
 def _chat(record: dict[str, Any]) -> list[Dialog]:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
+from da_builtins.formats.notation import cell_seconds
 from da_component.plugin import InputError, SettingsError, limits, suggest
 
 Row = Sequence[str]
@@ -44,6 +46,7 @@ _TIME_UNIT = re.compile(r"(?<=.)(?:in)?(ms|millis|milliseconds|s|secs?|seconds|h
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _NOT_TEXT = re.compile(r"[\d\s.,:-]*")
 _ELAPSED = re.compile(r"\d{1,9}(?::\d\d?){0,2}(?:[.,]\d+)*(?:[eE][-+]?\d+| ?s)?|[.,]\d+")
+_CLOCK = re.compile(r"\d:\d\d")
 _FROM_ZERO = re.compile(r"0?0:\d")
 
 
@@ -95,6 +98,8 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
     """The place of each role's column. The first rows tell a text from a number of that name."""
     roles = _wanted_roles(header, wanted)
     keys = [_key(cell) for cell in header]
+    if _from_and_to_are_times(keys, rows):
+        keys = [{"from": "start", "to": "end"}.get(key, key) for key in keys]
     ours = is_ours(header)
     for role, (strong, weak) in _KNOWN.items():
         if role in wanted or (role == "unit" and not ours):
@@ -123,6 +128,18 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
     return roles
 
 
+def _from_and_to_are_times(keys: list[str], rows: Sequence[Row]) -> bool:
+    """They may also be people's numbers, but those come again, and in either order."""
+    if not {"from", "to"} <= set(keys) or set(keys) & {*_KNOWN["start"][0], *_KNOWN["end"][0]}:
+        return False
+    spans = []
+    for row in rows:
+        with suppress(ValueError, IndexError):  # A bad cell among times is named when it is read.
+            spans.append([cell_seconds(row[keys.index(key)].strip()) for key in ("from", "to")])
+    varied = all(len(set(column)) > len(spans) / 2 for column in zip(*spans))
+    return len(spans) > len(rows) / 2 and varied and all(a <= b < 1e9 for a, b in spans)
+
+
 def _wanted_roles(header: Row, wanted: Mapping[str, str]) -> dict[str, int]:
     roles = {}
     for role, name in wanted.items():
@@ -145,6 +162,8 @@ def _cells(rows: Sequence[Row], place: int) -> list[str]:
 def _fits(role: str, cells: list[str], strong: bool) -> bool:
     if role == "text":
         return not cells or not all(map(_NOT_TEXT.fullmatch, cells))
+    if role == "speaker" and not strong:
+        return not cells or not all(map(_CLOCK.search, cells))
     if role in ("start", "end"):
         if not strong:  # `10:02` under "Time" is more likely the time of day.
             return bool(cells and _FROM_ZERO.match(cells[0]))

@@ -1,10 +1,13 @@
 """Word documents, as Teams and transcription services give them: a plain transcript inside."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from da_builtins.formats.columns import is_text_name
+from msgspec.structs import replace
+
+from da_builtins.formats.columns import assign_roles, is_text_name, likeness, rows_below
+from da_builtins.formats.rows import Table
 from da_builtins.formats.transcript import read_transcript
 from da_component.plugin import Dialog, InputError, Source, limits
 
@@ -15,7 +18,11 @@ _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}tab": "\t", f"{_W}noBreakHyphen": "-"}
 # Text that was moved away under tracked changes, and the second copy of a text box.
 _UNSEEN = (f"{_W}moveFrom", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
+_CELLS = (f"{_W}tc", f"{_W}sdt", f"{_W}customXml")  # The latter two wrap a cell.
 _REMEDY = "save it again as docx, without a password"
+
+_Block = str | list[str]
+"""A paragraph, or the cells of a table's row."""
 
 
 class Docx:
@@ -30,7 +37,11 @@ class Docx:
         for tag in _UNSEEN:
             for element in list(document.iter(tag)):
                 element.clear()
-        return read_transcript("\n".join(_lines(document)))
+        blocks = list(_blocks(document))
+        if dialogs := _table_dialogs(blocks, source.options.columns):
+            return iter(dialogs)
+        lines = (_line(block) for block in blocks if not _is_header(block, {}))
+        return read_transcript("\n".join(lines))
 
 
 def _main_part(data: bytes) -> bytes:
@@ -54,20 +65,52 @@ def _main_part(data: bytes) -> bytes:
     return xml
 
 
-def _lines(document: "Element") -> Iterator[str]:
-    """A paragraph is a line. So is a table's row, as in `0:05: Anna: Hello`."""
+def _blocks(document: "Element") -> Iterator[_Block]:
     pending = [document]
     while pending:
         element = pending.pop()
         if element.tag == f"{_W}p":
             yield _text(element)
         elif element.tag == f"{_W}tr":
-            cells = [" ".join(_text(cell).split()) for cell in element]
-            *labels, words = [cell for cell in cells if cell] or [""]
-            if not (labels and is_text_name(words, {})):
-                yield ": ".join([*(label.rstrip(":") for label in labels), words])
+            yield [" ".join(_text(cell).split()) for cell in element if cell.tag in _CELLS]
         else:
             pending += reversed(element)
+
+
+def _line(block: _Block) -> str:
+    """A row becomes a line such as `0:05: Anna: Hello`."""
+    if isinstance(block, str):
+        return block
+    *labels, words = [cell for cell in block if cell] or [""]
+    return ": ".join([*(label.rstrip(":") for label in labels), words])
+
+
+def _is_header(block: _Block, wanted: Mapping[str, str]) -> bool:
+    if isinstance(block, str) or len(block) < 2:
+        return False
+    if likeness(block, wanted) < 2:
+        return is_text_name(block[-1], wanted)
+    return any(is_text_name(cell, wanted, weak) for cell in block for weak in (False, True))
+
+
+def _table_dialogs(blocks: list[_Block], wanted: Mapping[str, str]) -> list[Dialog]:
+    """Empty unless most of the document is in rows under a header. The rest is the heading."""
+    top = next((place for place, block in enumerate(blocks) if _is_header(block, wanted)), None)
+    if top is None:
+        return []
+    header, *rows = [block for block in blocks[top:] if isinstance(block, list)]
+    around = [*blocks[:top], *(block for block in blocks[top:] if isinstance(block, str))]
+    heading = " | ".join(filter(None, (" ".join(_line(block).split()) for block in around)))
+    if len(heading) > sum(len(cell) for row in rows for cell in row):
+        return []
+    numbered = rows_below(rows, header, 2)
+    text = assign_roles(header, list(numbered.values()), wanted)["text"]
+    for row in numbered.values():
+        if len(row) != len(header):  # Merged cells belong to no one column.
+            row[:] = [""] * text + [_line(row)] + [""] * (len(header) - text - 1)
+        row[:text] = [cell.rstrip(":") for cell in row[:text]]
+    extra = {"heading": heading} if heading else None
+    return [replace(dialog, extra=extra) for dialog in Table(header, numbered, wanted).dialogs()]
 
 
 def _text(block: "Element") -> str:

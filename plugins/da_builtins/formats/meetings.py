@@ -3,8 +3,9 @@
 import re
 
 _CUE_TIME = r"(\d{1,3}):(\d\d?):(\d\d?)\.(\d{1,3})"
+_CUE_TIMES = re.compile(rf"^{_CUE_TIME} --> {_CUE_TIME}", re.MULTILINE)
 _TEAMS_CUE = re.compile(
-    rf"^{_CUE_TIME} --> {_CUE_TIME}[ \t]*\n{{1,2}}([^\n:]{{1,80}})\n{{1,2}}(?=.)(?!\d+:\d+:)",
+    r"^([\d:.]{12,13} --> [\d:.]{12,13})[ \t]*\n{1,2}([^\n:]{1,80})\n{1,2}(?=.)(?!\d+:\d+:)",
     re.MULTILINE,
 )
 _UNPADDED_CUE = re.compile(r"^\d:\d:\d\d?\.\d{1,3} --> ", re.MULTILINE)
@@ -21,12 +22,18 @@ _FIELD = re.compile(
 )
 
 
-def with_plain_cues(text: str) -> str:
-    """Older Teams puts the times, the name and the words on three lines, and pads no number."""
+def with_padded_times(text: str) -> str:
+    """Older Teams pads no number, not even the milliseconds: `0:0:2.90` is 2.09 s."""
     if not _UNPADDED_CUE.search(text, 0, 2**12):
         return text
-    clock = "{}:{:0>2}:{:0>2}.{:0>3}"
-    return _TEAMS_CUE.sub(lambda cue: f"[{clock} --> {clock}] {{}}: ".format(*cue.groups()), text)
+    clock = "{:0>2}:{:0>2}:{:0>2}.{:0>3}"
+    return _CUE_TIMES.sub(lambda cue: f"{clock} --> {clock}".format(*cue.groups()), text)
+
+
+def with_plain_cues(text: str) -> str:
+    """Older Teams puts the times, the name and the words on three lines."""
+    padded = with_padded_times(text)
+    return text if padded == text else _TEAMS_CUE.sub(r"[\1] \2: ", padded)
 
 
 def is_notice(line: str, names: set[str]) -> bool:

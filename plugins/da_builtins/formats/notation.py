@@ -9,6 +9,11 @@ CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 _ASIDE = re.compile(r"\([^()]*\)")
 _PARTICLES = frozenset("al bin da de del der di du el la le van von & - /".split())  # noqa: SIM905
 _NUMBERED = re.compile(r"[\w.@'’-]+(?: (?:\d+|\w))?")
+_EVERYDAY_WORD = re.compile(
+    r"yes|yeah|no|ok|okay|well|so|sure|right|please|thanks|sorry|today|tonight|tomorrow"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
+    re.IGNORECASE,
+)
 _LONGEST_LABEL = 80
 
 
@@ -18,6 +23,19 @@ def seconds(clock: str) -> float:
     for part in clock.replace(",", ".").split(":", 2):
         total = total * 60 + float(part)
     return round(total, 6)
+
+
+def cell_seconds(cell: str) -> float:
+    """Of a time in a table, which may have its unit or its thousands marked."""
+    try:
+        time = float(cell)
+    except ValueError:
+        if "," in cell and "." in cell:  # The earlier of the two marks groups the thousands.
+            cell = cell.replace(min(",.", key=cell.index), "")
+        time = seconds(cell.removesuffix("s"))
+    if not 0 <= time < 1e15:
+        raise ValueError(cell)
+    return time
 
 
 def split_label(line: str) -> tuple[str, str]:
@@ -41,13 +59,16 @@ def names_among(labels: Iterable[str], by_program: bool = True) -> set[str]:
     # Where a program has put a name on every line, it may be any that a user chose.
     every_line = lines >= 10 and unlabelled <= lines / 10
     capitalised = set(filter(_is_capitalised, counts))
-    return capitalised | {
+    names = capitalised | {
         label
         for label, count in counts.items()
         if (len(label.split()) <= 8 and every_line and (by_program or count > 1))
         or (len(label.split()) <= 4 and count > 1 and count >= lines / 20)
         or (_NUMBERED.fullmatch(label) and (count > 1 or not capitalised or not unlabelled))
     }
+    # `OK` may be someone's initials, but only if it comes again, and among other names.
+    everyday = set(filter(_EVERYDAY_WORD.fullmatch, names))
+    return names - {word for word in everyday if counts[word] == 1 or names == everyday}
 
 
 def _is_capitalised(label: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 from unicodedata import normalize
 
 from da_builtins.formats.columns import Row, assign_roles, in_milliseconds, is_ours
-from da_builtins.formats.notation import seconds
+from da_builtins.formats.notation import cell_seconds
 from da_builtins.formats.records import own_key
 from da_builtins.formats.turns import Run, are_milliseconds, dialogs_of, timed_words
 from da_component.plugin import Dialog, InputError, Turn, Unit
@@ -94,7 +94,7 @@ class Table:
             if scale > 1 and _GROUPED.fullmatch(cell):  # Here a comma is no decimal mark.
                 cell = cell.replace(",", "")
             try:
-                times.append(None if cell.lower() in _MISSING else _time(cell) / scale)
+                times.append(None if cell.lower() in _MISSING else cell_seconds(cell) / scale)
             except ValueError:
                 raise InputError(
                     f"row {number}: {cell[:40]!r} under '{name}' is not a time; "
@@ -225,15 +225,3 @@ def _ordinal(cell: str) -> float:
         return float(cell.replace(",", "."))
     except ValueError:
         return 0.0
-
-
-def _time(cell: str) -> float:
-    try:
-        time = float(cell)
-    except ValueError:
-        if "," in cell and "." in cell:  # The earlier of the two marks groups the thousands.
-            cell = cell.replace(min(",.", key=cell.index), "")
-        time = seconds(cell.removesuffix("s"))
-    if not 0 <= time < 1e15:
-        raise ValueError(cell)
-    return time

@@ -3,10 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from da_builtins.formats.meetings import with_padded_times
 from da_builtins.formats.notation import names_among, split_label
 from da_builtins.formats.turns import Run, interleave, timed_words
 from da_component.plugin import Dialog, InputError, Source
@@ -49,10 +51,10 @@ class WebVtt:
         return source.head.startswith("WEBVTT") or source.suffix == ".vtt"
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        cues = _cues(source.text)
+        cues = _cues(with_padded_times(source.text))
         if "><c>" in source.text:
             cues = _without_repeated_lines(cues)
-        elif _HIGHLIGHT.search(source.text):
+        elif _HIGHLIGHT.search(source.text) and _highlight_moves(cues):
             cues = _without_highlights(cues)
         turns = [
             replace(turn, speaker=None) if (turn.speaker or "")[:1] == _UNNAMED else turn
@@ -125,6 +127,16 @@ def _without_repeated_lines(cues: list[_Cue]) -> list[_Cue]:
     return kept
 
 
+def _highlight_moves(cues: list[_Cue]) -> bool:
+    """A colour that stays in its place only tells the speakers apart."""
+    marked = [
+        (_STYLE.sub("", text), mark.start())
+        for _, _, text in cues
+        if (mark := _HIGHLIGHT.search(text))
+    ]
+    return any(one[0] == other[0] and one[1] < other[1] for one, other in pairwise(marked))
+
+
 def _without_highlights(cues: list[_Cue]) -> list[_Cue]:
     """Whisper's `--highlight_words` shows a caption again for each word, with that word marked."""
     kept: list[_Cue] = []
@@ -170,7 +182,8 @@ def _runs(parts: list[_Part]) -> Iterator[Run]:
     else:
         names = names_among(part.label for part in parts if part.label or part.start is not None)
     opening = [part.label in names or part.tagged for part in parts if part.start is not None]
-    if not any(opening[:3]) and sum(opening) < len(opening) / 10:
+    lone = sum(part.label in names for part in parts) == 1 and parts[0].label not in names
+    if lone or (not any(opening[:3]) and sum(opening) < len(opening) / 10):
         names = set()
     # Where nearly every cue has a name, one without is by someone unknown. Else it goes on.
     always_named = sum(opening) >= 0.9 * len(opening)

@@ -19,8 +19,11 @@ _MOMENT = (
 )
 _STAMP = rf"(?P<open>[\[(] ?)?(?:{_MOMENT}|{_SPAN})(?(open) ?[\])])"
 _STAMP_FIRST = re.compile(rf"{_STAMP}(?:\s*[-–|:]\s|\s|$|(?<=[\])]))\s*")
-_STAMP_AFTER_NAME = re.compile(rf"(?P<name>[^:]{{1,80}}?)[\s,|-]{{1,8}}{_STAMP}(?:\s?:\s*|$)")
+_STAMP_AFTER_NAME = re.compile(rf"(?P<name>[^:]{{1,80}}?)[\s,|-]{{1,8}}{_STAMP}(?:\s?:\s*|\t\s*|$)")
 _HAS_CLOCK = re.compile(r"\d:\d\d")
+_TIME_OF_DAY = re.compile(rf"(?:0?[1-9]|[12]\d):\d\d(?:{_HALF_DAY})?")
+_GAP = re.compile(r"\t|\s\s")  # Programs set a time apart, and writers do not.
+_ONE_WORD = re.compile(r"[\w-]+")
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript")
 _MOST_HEADING_LINES = 20
 
@@ -54,6 +57,7 @@ class Transcript:
 def read_transcript(text: str) -> Iterator[Dialog]:
     stripped = (line.strip(" \t\u00a0\u200e\ufeff") for line in with_plain_cues(text).split("\n"))
     lines = [_parse(line) for line in stripped if line]
+    _find_names_before_tabs(lines)
     timed = _is_timed(lines)
     names = _names(lines, timed)
     lines = [line for line in lines if not is_notice(line.whole, names)]
@@ -79,14 +83,46 @@ def _parse(line: str) -> _Line:
     return _Line(line, label, words)
 
 
+def _find_names_before_tabs(lines: list[_Line]) -> None:
+    """A tab may stand for the colon. It may also follow a line's number, or precede its label."""
+    split = ((line, line.whole.partition("\t")) for line in lines if not line.stamp)
+    tabbed = [(line, label, rest) for line, (label, tab, rest) in split if tab and ":" not in label]
+    colons = sum(1 for line in lines if line.label and "\t" not in line.whole)
+    if len(tabbed) <= colons or len(tabbed) < len(lines) / 4:
+        return
+    labels = [label.strip() for _, label, _ in tabbed]
+    names = {name for name in names_among(labels, False) if any(map(str.isalpha, name))}
+    if sum(map(names.__contains__, labels)) < 0.9 * len(labels):
+        return
+    recur = len(names) <= len(labels) / 2
+    if recur or not all(_ONE_WORD.fullmatch(rest) for _, _, rest in tabbed):
+        for label, (line, _, words) in zip(labels, tabbed):
+            line.label, line.words = label, words.strip()
+
+
 def _is_timed(lines: list[_Line]) -> bool:
     """Whether times are a part of the layout. Those of an agenda inside a message are not."""
     stamps = sum(line.stamp is not None for line in lines)
+    if stamps < max(5, len(lines) / 4) and _are_appointments(lines):
+        return False
     said = [line for line in lines if line.words]
     bare = sum(1 for line in said if line.stamp and not line.label and not line.stamp["open"])
     if bare < sum(1 for line in said if line.label and not line.stamp):
         stamps -= bare
     return stamps > max(1, len(lines) / 50)
+
+
+def _are_appointments(lines: list[_Line]) -> bool:
+    """Whether the times are as in "Room B 10:30": of the day, and never twice after one label."""
+    labels = [line.label for line in lines if line.stamp and line.label]
+    return len(labels) == len(set(labels)) and all(
+        place
+        and not stamp["open"]
+        and not _GAP.search(line.whole)
+        and _TIME_OF_DAY.fullmatch(stamp["moment"] or stamp["start"])
+        for place, line in enumerate(lines)
+        if (stamp := line.stamp)
+    )
 
 
 def _names(lines: list[_Line], timed: bool) -> set[str]:
@@ -98,7 +134,6 @@ def _names(lines: list[_Line], timed: bool) -> set[str]:
         _find_names_after_times(lines)
     counts = Counter(line.label for line in lines)
     names = names_among(counts.elements(), by_program=timed)
-    names -= {label for label in _lone_answers(lines, names) if counts[label] == 1}
     named = [line for line in lines if line.label in names]
     # Far down a list of utterances, `Order ID: 12` does not begin a speaker's turn.
     if (
@@ -110,15 +145,22 @@ def _names(lines: list[_Line], timed: bool) -> set[str]:
         return set()
     headings = [line.label for line in named if not line.words]
     # Under headings, a line that begins as in "Note: ..." is only text.
-    return set(headings) if len(headings) > len(named) / 2 else names
+    return _who_speaks(lines, set(headings) if len(headings) > len(named) / 2 else names, counts)
 
 
-def _lone_answers(lines: list[_Line], names: set[str]) -> Iterator[str]:
-    """All that is said under a heading may look like one more, as "Monday 10:30" does."""
-    heads = [line.label in names and not line.words for line in lines] + [True]
-    for place in range(1, len(lines)):
-        if heads[place - 1] and heads[place] and heads[place + 1]:
-            yield lines[place].label
+def _who_speaks(lines: list[_Line], names: set[str], counts: Counter[str]) -> set[str]:
+    """A heading that never has words under it was itself said, as "Monday 10:30" may be."""
+    speakers = set()
+    words_follow = False
+    for line in reversed(lines):
+        if line.label not in names:
+            words_follow = True
+        elif line.words or words_follow:
+            speakers.add(line.label)
+            words_follow = False
+        else:
+            words_follow = counts[line.label] == 1
+    return speakers
 
 
 def _find_names_after_times(lines: list[_Line]) -> None:

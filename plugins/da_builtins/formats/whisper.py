@@ -39,7 +39,7 @@ class Whisper(JsonFormat):
             "segments" in members
             or _is_segment(members)
             or members.keys() >= {"transcription", "result"}
-            or ("text" in members and members.keys() <= _WITHOUT_SEGMENTS)
+            or (members.keys() - {"language"} > {"text"} and members.keys() <= _WITHOUT_SEGMENTS)
         )
 
     def read(self, source: Source) -> Iterator[Dialog]:

@@ -10,6 +10,7 @@ _HEADING = re.compile(
     r"(?:\s{1,2}[Tt]o\s[^:\n]{1,120}|\s{0,2}):",
     re.MULTILINE,
 )
+_REPLY = re.compile(r'\s*Replying to "(.{1,200})":?[ \t]*\n')
 
 
 class ZoomChat:
@@ -18,9 +19,13 @@ class ZoomChat:
 
     def read(self, source: Source) -> Iterator[Dialog]:
         _, *fields = _HEADING.split(source.text.lstrip())
-        turns = [
-            Turn(" ".join(text.split()), name, extra={"timestamp": time})
-            for time, name, text in zip(fields[::3], fields[1::3], fields[2::3])
-        ]
+        turns = list(map(_turn, fields[::3], fields[1::3], fields[2::3]))
         if turns:
             yield Dialog(turns=turns)
+
+
+def _turn(time: str, name: str, text: str) -> Turn:
+    extra = {"timestamp": time}
+    if reply := _REPLY.match(text):  # Zoom quotes the message that is answered.
+        extra["replying_to"], text = reply[1], text[reply.end() :]
+    return Turn(" ".join(text.split()), name, extra=extra)
