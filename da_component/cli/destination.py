@@ -7,13 +7,13 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
 
 from da_component.cli.console import counted, progress_bars, report_error, say
+from da_component.cli.earlier import without_results
 from da_component.dialog import Dialog
 from da_component.errors import InputError
 from da_component.jobs.folder import ResultFolder
@@ -28,7 +28,6 @@ from da_component.output import (
     result_file,
     writer_name,
 )
-from da_component.reading import read_input
 from da_component.reading.inputs import Input, list_inputs, user_path
 from da_component.terminal import printable
 
@@ -52,7 +51,7 @@ class Destination:
         """The inputs, less our own earlier results. It refuses an output that would harm one."""
         path = self.path
         if path is None or not path.exists():
-            return _without_results(list_inputs(paths, **options), paths)
+            return without_results(list_inputs(paths, **options), paths, options)
         if self.is_folder and not path.is_dir():
             raise InputError(f"{path} is a file, not a folder; name another output.")
         check_not_input([path], [Input(name, (Path(name),)) for name in paths if name != "-"])
@@ -61,7 +60,7 @@ class Destination:
         check_not_input([path], inputs)
         if not self.force:
             check_replaceable(path)
-        return _without_results(inputs, paths)
+        return without_results(inputs, paths, options)
 
     def write(
         self, work: Work, run: Runner, inputs: list[Input], dialog: Dialog | None = None
@@ -114,25 +113,6 @@ class Destination:
         raw = stream.isatty() and not getattr(self.writer, "for_terminals", False)
         yield _Harmless(stream) if raw else stream
         stream.flush()
-
-
-def _without_results(inputs: list[Input], named: Sequence[str]) -> list[Input]:
-    """In a folder, an untouched result of its other files would give their dialogs twice."""
-    given = set(map(user_path, named))
-    ours = {
-        each
-        for each in inputs
-        if input_bytes(each) and each.paths[0] not in given and is_ours(each.paths[0])
-    }
-    others = {each.paths[0].name for each in inputs if each.paths and each not in ours}
-
-    def repeats_another(result: Input) -> bool:
-        dialogs = read_input(result, on_error=lambda _: None)
-        return any(Path(str(first.id)).name in others for first in islice(dialogs, 1))
-
-    if repeats := set(filter(repeats_another, ours if others else ())):
-        say(f"Passed over {counted(len(repeats), 'earlier result')} of these same files.")
-    return [each for each in inputs if each not in repeats]
 
 
 class _Harmless(io.RawIOBase):

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from da_component import InputError
 from da_component.output import result_file
@@ -185,3 +186,20 @@ def test_earlier_results_beside_the_transcripts_do_not_double_them(cli):
     said = cli("convert calls").stdout
     assert (said.count("\n"), "Hello." in said, "Goodness." in said) == (2, True, True)
     assert cli("convert calls/a.txt calls/acts.csv").stdout.count("\n") == 2
+
+
+@pytest.mark.parametrize("output", ["o.txt", "o.csv", "o.jsonl", "o/", "o/ -f textgrid"])
+def test_nor_do_results_whose_dialogs_have_their_own_ids(cli, output):
+    write_jsonl("calls/a.jsonl", [replace(d, id=n) for n, d in enumerate(toy_dialogs(3))])
+    cli(f"tag -m toy calls -o calls/{output}")
+    again = cli("convert calls")
+    assert again.stdout == cli("convert calls/a.jsonl").stdout
+    assert "Passed over" in again.stderr
+
+
+def test_converted_files_are_read_but_not_their_results(cli):
+    for name in "ab":
+        Path(f"{name}.txt").write_text("Anna: Hello.")
+    cli("convert a.txt b.txt -o calls/")
+    cli("tag -m toy calls -o calls/acts.csv")
+    assert cli("convert calls").stdout == cli("convert a.txt b.txt").stdout
