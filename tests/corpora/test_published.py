@@ -21,7 +21,7 @@ MRDA_TIMES = """\
 2.1,2.4,m-2,A,2.1+2.4+but,%--,c1,ben
 3.0,3.4,m-3,A,3.0+3.4+seven,z,c1,ben
 """
-MRDA_TEXT = "m-1,,o_k | we start .\nm-0,,{ready} ?\nm-2,,but - ==\nm-3,,seven .\n"
+MRDA_TEXT = "m-1,,o_k | we - start .\nm-0,,{ready} ?\nm-2,,but - ==\nm-3,,seven .\n"
 
 
 def write(folder, files):
@@ -69,14 +69,14 @@ def test_punctuation_after_a_noise_stays_with_the_word():
 
 
 def test_an_mrda_row_is_one_unit_of_five_classes(mrda):
-    assert units(mrda) == [[("ready?", "Q")], [("okay we start.", "S")], [("but", "D")]]
+    assert units(mrda) == [[("ready?", "Q")], [("okay we-- start.", "S")], [("but", "D")]]
     (dialog,) = read_dialogs(mrda)
     assert dialog.turns[0].words is None
     assert [word.start for word in dialog.turns[1].words] == [1.0, 1.3, 1.5]
 
 
 def test_a_bar_divides_an_mrda_row_for_finer_acts(mrda):
-    assert [text for text, _ in units(mrda, tagset="default")[1]] == ["okay", "we start."]
+    assert [text for text, _ in units(mrda, tagset="default")[1]] == ["okay", "we-- start."]
 
 
 def test_an_unknown_tagset_or_a_missing_split_file_is_named(swda):

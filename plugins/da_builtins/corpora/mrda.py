@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -60,18 +61,20 @@ def _units(folder: Path, name: str, tagset: str | None, basic: dict[str, str]) -
 
 
 def _parts(text: str, timings: str) -> list[list[Word]]:
-    """The words between a row's `|` marks. Dashes and `==` give labels away, and are left out."""
+    """The words between a row's `|` marks. `==` and a closing dash give labels away: they go."""
     tokens = text.split()
     times = [timing.split("+") for timing in timings.split("|") if "+" in timing]
     aligned = iter(times if len(times) == sum(bool(_WORD.search(t)) for t in tokens) else ())
     parts: list[list[Word]] = [[]]
-    for token in tokens:
+    for before, token in pairwise(["", *tokens]):
         part = parts[-1]
         if token == "|":
             parts.append([])
         elif _WORD.search(token):
             start, end, *_ = next(aligned, ("XXXX", "XXXX"))
             if word := re.sub("[_{}<>@]", "", token.replace("o_k", "okay")):
+                if part and before == "-" and not part[-1].text.endswith("-"):
+                    part[-1] = replace(part[-1], text=part[-1].text + "--")
                 part.append(Word(word, _seconds(start), _seconds(end)))
         elif part and token[0] in ".?!":
             part[-1] = replace(part[-1], text=part[-1].text + token[0])
