@@ -16,9 +16,9 @@ from recipes import corpora
 from recipes.conditions import conditions
 from recipes.training_options import neural_options
 
-TEACHER = {"epochs": 5, "batch_words": 2048, "learning_rate": 1e-4}
-STUDENT = {"epochs": 12, "batch_words": 4096, "dropout": 0.1, "learning_rate": 8e-3}
-STYLES = ["given", "given", "given", "bare", "bare"]
+TEACHER = {"epochs": 4, "batch_words": 2048, "learning_rate": 4e-5}
+STUDENT = {"epochs": 24, "batch_words": 4096, "dropout": 0.15, "learning_rate": 8e-3}
+STYLES = ["given", "bare"]
 
 
 def split(corpus: str, name: str) -> list[Dialog]:

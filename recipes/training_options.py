@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+ENCODER = "FacebookAI/roberta-base"
 
 
 def resumable() -> dict[str, Any]:
@@ -19,7 +19,7 @@ def neural_options(
     teacher: dict[str, Any], student: dict[str, Any], styles: list[str]
 ) -> dict[str, Any]:
     """Options for `transformer`, and for a `neural` network that learns from it."""
-    common = resumable() | {"styles": styles}
+    common = resumable() | {"styles": styles, "patience": student["epochs"]}
     return {
         "transformer": common | {"encoder": ENCODER} | teacher,
         "neural": common | {"embeddings": ENCODER, "distil": True} | student,

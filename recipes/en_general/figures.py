@@ -1,9 +1,4 @@
-"""Measure en-general on the test splits: python -m recipes.en_general.figures [MODEL]
-
-If the recipe's first stage is in build/, it is measured on the MultiDoGO domain that it left out.
-"""
-
-from pathlib import Path
+"""Measure en-general on the test splits: python -m recipes.en_general.figures [MODEL]"""
 
 import click
 from msgspec.structs import replace
@@ -12,7 +7,7 @@ from da_component import Dialog, Model, evaluate, load_model
 from da_component.evaluation import Evaluation
 from recipes import corpora
 from recipes.conditions import conditions
-from recipes.en_general.__main__ import LEFT_OUT, TRIAL
+from recipes.en_general.mixture import LEFT_OUT
 
 
 def report(title: str, result: Evaluation) -> None:
@@ -41,15 +36,17 @@ def on_test_splits(model: Model) -> None:
             report(f"{name}, {form}", evaluate(shown, model))
 
 
-def on_left_out_domain(model: Model, domain: str) -> None:
+def on_left_out_domain(model: Model) -> None:
     def is_left_out(dialog: Dialog) -> bool:
-        return str(dialog.id).startswith(f"{domain}-")
+        return str(dialog.id).startswith(LEFT_OUT)
 
     others = (d for d in corpora.load("multidogo", "train", "default") if not is_left_out(d))
     seen = {unit.text for dialog in others for turn in dialog.turns for unit in turn.units}
     dialogs = list(filter(is_left_out, corpora.load("multidogo", "test", "default")))
-    report(domain, evaluate(dialogs, model))
-    report(f"{domain}, unseen sentences", evaluate([_unseen(d, seen) for d in dialogs], model))
+    report("left-out domain", evaluate(dialogs, model))
+    report(
+        "left-out domain, unseen sentences", evaluate([_unseen(d, seen) for d in dialogs], model)
+    )
 
 
 def _unseen(dialog: Dialog, seen: set[str]) -> Dialog:
@@ -64,8 +61,7 @@ def _unseen(dialog: Dialog, seen: set[str]) -> Dialog:
 @click.argument("model", default="en-general")
 def main(model: str) -> None:
     on_test_splits(load_model(model))
-    if Path(TRIAL).exists():
-        on_left_out_domain(load_model(TRIAL), LEFT_OUT)
+    on_left_out_domain(load_model(model))
 
 
 if __name__ == "__main__":

@@ -39,11 +39,11 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def wide():
-    return train_neural(width=104, layers=1, epochs=3)
+def shallow():
+    return train_neural(width=48, layers=1, epochs=4)
 
 
-@pytest.fixture(params=["model", "wide"])
+@pytest.fixture(params=["model", "shallow"])
 def either(request):
     return request.getfixturevalue(request.param)
 
@@ -71,14 +71,20 @@ def test_the_same_words_with_other_times_or_none_are_not_confused_in_a_batch(eit
     assert list(either.tag(dialogs)) == [next(either.tag([dialog])) for dialog in dialogs]
 
 
-def test_the_act_depends_on_the_turn_before():
+def test_a_batch_of_very_many_units_gives_what_its_dialogs_give_alone(model):
+    dialogs = toy_dialogs(700, seed=4)
+    assert list(model.tag(dialogs))[::50] == [next(model.tag([one])) for one in dialogs[::50]]
+
+
+@pytest.mark.parametrize("other_act", ["statement", "request"], ids=["by act", "by wording"])
+def test_the_act_depends_on_the_turn_before(other_act):
     def exchange(text, act, reply):
         turns = [Turn(text, "a", units=[Unit(text, act=act)]), Turn("okay", "b", known_act=reply)]
         return Dialog(turns=turns)
 
     dialogs = [
         exchange("close the door", "request", "accept"),
-        exchange("it is raining", "statement", "acknowledge"),
+        exchange("it is raining", other_act, "acknowledge"),
     ]
     tracker = DialogActTracker(train_neural(dialogs * 60))
     for conversation, dialog in enumerate(dialogs):

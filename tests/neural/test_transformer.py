@@ -31,9 +31,9 @@ def test_odd_words_fit_the_encoder(model, text):
 
 def test_a_compact_network_learns_from_a_teacher_and_its_vectors(tiny_transformer):
     student = {"distil": True, "embeddings": tiny_transformer["transformer"]["encoder"]}
-    student |= {"epochs": 12, "width": 24, "learning_rate": 0.01}
+    student |= {"epochs": 16, "width": 24, "learning_rate": 0.01}
     model = train(
-        toy_dialogs(40),
+        toy_dialogs(60),
         segmenter="neural",
         classifier="neural",
         options=tiny_transformer | {"neural": student},

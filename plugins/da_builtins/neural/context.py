@@ -1,19 +1,29 @@
 """What the head is told of a unit besides its words, as rows of a table that are summed."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
+from da_builtins.neural.lexicon import split_word
+from da_builtins.word_cache import WordCache
 from da_component.plugin import Turn, Unit
 
 CONTEXT_TURNS = 4
 CONTEXT_UNITS = 5
 OTHER_SPEAKER, SAME_SPEAKER, UNKNOWN_SPEAKER = range(3)
 NOTHING = 0
-SLOTS = 2 + CONTEXT_UNITS
+CUED_UNITS = 2
+"""How many of the latest earlier units show their first and last words, besides their acts."""
+CUE_SLOTS = 3 * CUED_UNITS
+SLOTS = 2 + CUE_SLOTS + CONTEXT_UNITS
 
 _PLACES = 1
 _LENGTHS = _PLACES + 4
 _LONGEST = 64
-_ACTS = _LENGTHS + (_LONGEST**2).bit_length() + 1
+_CUES = _LENGTHS + (_LONGEST**2).bit_length() + 1
+_WORD_ROWS = 509
+_ENDINGS = {mark: number for number, mark in enumerate(["", ".", "?", ",", "-", "..", "!"])}
+_ROWS_A_CUE = 2 * _WORD_ROWS + (len(_ENDINGS) + 1) * (_LONGEST.bit_length() + 1)
+_ACTS = _CUES + CUED_UNITS * _ROWS_A_CUE
 
 
 def table_rows(labels: int) -> int:
@@ -30,6 +40,28 @@ def unit_rows(opens_turn: bool, closes_turn: bool, words: int) -> tuple[int, int
     return _PLACES + 2 * opens_turn + closes_turn, _LENGTHS + (
         min(words, _LONGEST) ** 2
     ).bit_length()
+
+
+def cue_rows(distance: int, first: str, last: str, words: int) -> tuple[int, int, int]:
+    """An earlier unit's first word, its last word, and its closing mark with its length."""
+    start = _CUES + distance * _ROWS_A_CUE
+    last_row, ending = _cue(last)
+    outline = min(words, _LONGEST).bit_length() * (len(_ENDINGS) + 1) + ending
+    return start + _cue(first)[0], start + _WORD_ROWS + last_row, start + 2 * _WORD_ROWS + outline
+
+
+def ends_of(unit: Unit) -> tuple[str, str, int]:
+    """The unit's first and last words, and about how many it has."""
+    text = unit.text.strip()
+    return text.partition(" ")[0], text.rpartition(" ")[2], text.count(" ") + 1
+
+
+def _word_cue(word: str) -> tuple[int, int]:
+    core, mark = split_word(word)
+    return crc32(core.encode()) % _WORD_ROWS, _ENDINGS.get(mark, len(_ENDINGS))
+
+
+_cue = WordCache(_word_cue).__getitem__
 
 
 def relation(earlier: Turn, turn: Turn) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 
 from da_builtins.neural.features import FEATURES
 from da_builtins.neural.lexicon import SLOTS, VOCABULARY, Lexicon
-from da_builtins.neural.spec import ENCODER, Spec
+from da_builtins.neural.spec import ENCODER
 from da_builtins.neural.windows import Window
 from da_builtins.onnx_session import open_session
 from da_component.plugin import Floats, PartFiles
@@ -27,17 +27,16 @@ class Encoder(Protocol):
 
 
 class RecurrentEncoder:
-    def __init__(self, files: PartFiles, spec: Spec) -> None:
+    def __init__(self, files: PartFiles) -> None:
         self._pack = Lexicon(files.read_json(VOCABULARY, list[str])).pack
         self._run = open_session(files, ENCODER).run
-        self._batch_words = 0 if spec.quantised else _BATCH_WORDS
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         if len(windows) == 1:
             return self._encode_batch(windows)
         order = sorted(range(len(windows)), key=lambda place: -len(windows[place].words))
         encoded: list[Encoded] = []
-        for batch in _batches([windows[place] for place in order], self._batch_words):
+        for batch in _batches([windows[place] for place in order]):
             encoded += self._encode_batch(batch)
         return [encoded[rank] for rank in np.argsort(order).tolist()]
 
@@ -60,7 +59,9 @@ class RecurrentEncoder:
 
 
 class TransformerEncoder:
-    def __init__(self, files: PartFiles, spec: Spec) -> None:
+    """Its graph rounds on the scale of its whole input, so it takes one window a call."""
+
+    def __init__(self, files: PartFiles) -> None:
         from da_builtins.neural.pieces import TOKENIZER, Pieces
 
         self._inputs = Pieces(files.read_bytes(TOKENIZER).decode()).inputs
@@ -70,13 +71,15 @@ class TransformerEncoder:
         return [tuple(self._run(_OUTPUTS, self._inputs(window))) for window in windows]
 
 
-def _batches(longest_first: list[Window], most_words: int) -> Iterator[list[Window]]:
+def _batches(longest_first: list[Window]) -> Iterator[list[Window]]:
     """Runs of windows of like length."""
     start = padding = 0
     for place, window in enumerate(longest_first):
         width = len(longest_first[start].words)
         padding += width - len(window.words)
-        if place > start and (padding > _MOST_PADDING or (place + 1 - start) * width > most_words):
+        if place > start and (
+            padding > _MOST_PADDING or (place + 1 - start) * width > _BATCH_WORDS
+        ):
             yield longest_first[start:place]
             start, padding = place, 0
     if longest_first:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -15,13 +16,15 @@ from da_builtins.prosody.times import word_times
 from da_component.plugin import Floats, PartFiles, TurnView, UnitScores
 
 _WINDOWS_AT_ONCE = 8
+# The head needs some 25 kB for each unit of a call.
+_MOST_UNITS_A_CALL = 512
 
 
 class Network:
     def __init__(self, files: PartFiles) -> None:
         self.spec = spec = files.read_json(SPEC, Spec)
         encoder = RecurrentEncoder if spec.kind == "recurrent" else TransformerEncoder
-        self._encoder: Encoder = encoder(files, spec)
+        self._encoder: Encoder = encoder(files)
         self._head = open_session(files, HEAD) if spec.labels else None
         self._outputs = ["acts", "tags"] if spec.dimensions else ["acts"]
         labels = len(spec.labels)
@@ -55,7 +58,6 @@ class Network:
         return [turn.shared[self] for turn in turns]
 
     def classify(self, turns: Sequence[TurnView]) -> list[UnitScores]:
-        assert self._head, "a model without labels has no classifier"
         peaks: list[Floats] = []
         edges: list[Floats] = []
         rows: list[int] = []
@@ -68,12 +70,7 @@ class Network:
                 edges += opening, states[stop - 1]
                 rows += context.unit_rows(first == 0, stop == words, stop - first)
                 rows += earlier
-        inputs = {
-            "peaks": np.array(peaks),
-            "edges": np.array(edges),
-            "rows": np.array(rows, np.int32).reshape(-1, context.SLOTS),
-        }
-        acts, *tags = self._head.run(self._outputs, inputs)
+        acts, *tags = self._run_head(peaks, edges, rows)
         dimensions = self._name_tags(tags[0].tolist()) if tags else None
         results, start = [], 0
         for turn in turns:
@@ -81,6 +78,21 @@ class Network:
             results.append(UnitScores(acts[start:stop], dimensions and dimensions[start:stop]))
             start = stop
         return results
+
+    def _run_head(self, peaks: list[Floats], edges: list[Floats], rows: list[int]) -> list[Any]:
+        assert self._head, "a model without labels has no classifier"
+        if len(peaks) > _MOST_UNITS_A_CALL:
+            half = len(peaks) // 2
+            first = self._run_head(peaks[:half], edges[: 2 * half], rows[: half * context.SLOTS])
+            rest = self._run_head(peaks[half:], edges[2 * half :], rows[half * context.SLOTS :])
+            return [np.concatenate(parts) for parts in zip(first, rest)]
+        inputs = {
+            "peaks": np.array(peaks),
+            "edges": np.array(edges),
+            "rows": np.array(rows, np.int32).reshape(-1, context.SLOTS),
+        }
+        outputs: list[Any] = self._head.run(self._outputs, inputs)
+        return outputs
 
     def _whole(self, turn: TurnView) -> Window:
         times = word_times(turn) if self.spec.timed else None
@@ -116,12 +128,16 @@ class Network:
 
     def _earlier_rows(self, turn: TurnView) -> list[int]:
         column, no_act = self._column.get, len(self._column)
-        rows = [context.NOTHING] * context.CONTEXT_UNITS
+        cues = [context.NOTHING] * context.CUE_SLOTS
+        acts = [context.NOTHING] * context.CONTEXT_UNITS
         for distance, (unit, speaker) in enumerate(context.earlier_units(turn.context, turn.turn)):
+            if distance < context.CUED_UNITS:
+                ends = context.ends_of(unit)
+                cues[3 * distance : 3 * distance + 3] = context.cue_rows(distance, *ends)
             # In training data a unit may list several acts.
             act = column(unit.act, no_act) if type(unit.act) is str else no_act
-            rows[distance] = self._act_rows[distance][speaker] + act
-        return rows
+            acts[distance] = self._act_rows[distance][speaker] + act
+        return cues + acts
 
     def _name_tags(self, chosen: list[list[int]]) -> list[dict[str, str]]:
         dimensions = self.spec.dimensions.items()

@@ -14,7 +14,7 @@ class Options(Struct, frozen=True, kw_only=True):
     patience: Count = 4
     batch_words: Count | None = None
     learning_rate: Rate | None = None
-    styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = ("given", "given", "given", "bare")
+    styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = ("given", "bare")
     checkpoints: str | None = None
     workers: Annotated[int, Meta(ge=0)] = 0
 

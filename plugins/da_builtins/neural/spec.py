@@ -17,5 +17,3 @@ class Spec(Struct, frozen=True):
     """The most words that the encoder takes at once."""
     lead_in: Annotated[int, Meta(ge=0)] = 0
     """How many words of earlier turns the encoder reads first."""
-    quantised: bool = False
-    """Quantised graphs scale by their whole input, so they take one window a call."""

@@ -14,7 +14,7 @@ from da_builtins.neural.features import word_features
 from da_builtins.neural.spec import Spec
 from da_builtins.neural.training.epochs import Draw
 from da_builtins.neural.training.samples import NOT_LABELLED, Sample
-from da_builtins.neural.training.styles import STYLES
+from da_builtins.neural.training.styles import STYLES, Restyle
 from da_builtins.neural.windows import Window
 from da_builtins.prosody.damage import damage_times
 from da_component.plugin import Floats
@@ -54,8 +54,10 @@ class Batches:
             sample = self.samples[draw.sample]
             # A bare "yeah" without its context would only teach the corpus's commonest reading.
             has_context = chance.random() >= _WITHOUT_CONTEXT or len(sample.words) <= 2
-            windows.append(self._window(sample, draw, has_context, chance, rng))
-            earlier = self._earlier(sample.earlier if has_context else [], chance)
+            restyle = STYLES[chance.choice(self.styles)]
+            windows.append(self._window(sample, draw, has_context, restyle, chance, rng))
+            earlier = _cues(sample.earlier_ends if has_context else [], restyle, chance)
+            earlier += self._earlier(sample.earlier if has_context else [], chance)
             stops = sample.stops[: bisect_left(sample.stops, draw.words) + 1]
             gaps[row, : draw.words] = UNKNOWN_GAP if sample.coarse else 0
             first = 0
@@ -90,10 +92,10 @@ class Batches:
         sample: Sample,
         draw: Draw,
         has_context: bool,
+        restyle: Restyle,
         chance: Random,
         rng: np.random.Generator,
     ) -> Window:
-        restyle = STYLES[chance.choice(self.styles)]
         words = restyle(sample.words, sample.stops, chance)[: draw.words]
         times = _spoilt(sample.times, draw.words, chance, rng)
         plain = times is None and draw.silence is None
@@ -115,6 +117,14 @@ class Batches:
         ]
         units = [unit for unit, _ in earlier]
         return [*rows, *[context.NOTHING] * missing, *units, *[NOT_LABELLED] * missing]
+
+
+def _cues(earlier_ends: list[tuple[str, str, int]], restyle: Restyle, chance: Random) -> list[int]:
+    rows: list[int] = []
+    for distance, (first, last, words) in enumerate(earlier_ends):
+        first, last = restyle([first, last], [2], chance)
+        rows += context.cue_rows(distance, first, last, words)
+    return rows + [context.NOTHING] * (context.CUE_SLOTS - len(rows))
 
 
 def _spoilt(

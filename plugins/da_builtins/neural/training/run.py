@@ -11,9 +11,15 @@ from loky import cpu_count
 from da_builtins.neural.lexicon import VOCABULARY, Lexicon
 from da_builtins.neural.options import NeuralOptions, Options, TransformerOptions
 from da_builtins.neural.spec import ENCODER, HEAD, SPEC, Spec
-from da_builtins.neural.training import graphs
+from da_builtins.neural.training.graph import stored_weights
+from da_builtins.neural.training.head_graph import head_graph, restore_head
 from da_builtins.neural.training.loop import Fitting, Schedule
 from da_builtins.neural.training.recurrent import Recurrent, frequent_words
+from da_builtins.neural.training.recurrent_graph import (
+    recurrent_graph,
+    restore_encoder,
+    stored_size,
+)
 from da_builtins.neural.training.samples import SampleSet
 from da_builtins.neural.training.tagger import Tagger
 from da_component import load_model
@@ -23,8 +29,6 @@ _RECURRENT = Schedule(epochs=10, batch_words=1536, learning_rate=4e-3)
 _CONTINUED = Schedule(epochs=8, batch_words=1536, learning_rate=1.5e-3)
 _TRANSFORMER = Schedule(epochs=3, batch_words=768, learning_rate=1e-4)
 _RECURRENT_WINDOW, _TRANSFORMER_WINDOW = 192, 112
-# From this width on, whole numbers one window at a time beat floats in batches.
-_QUANTISED_WIDTH = 100
 _VOCABULARY_WITH_VECTORS = 30_000
 
 
@@ -37,7 +41,7 @@ def train_network(job: TrainingJob, options: Options, files: PartFiles) -> None:
         tagger = _train_transformer(job, options, files)
     files.write_json(SPEC, tagger.spec)
     if job.labels:
-        files.write_bytes(HEAD, graphs.head_graph(tagger))
+        files.write_bytes(HEAD, head_graph(tagger))
 
 
 def _train_recurrent(job: TrainingJob, options: NeuralOptions, files: PartFiles) -> Tagger:
@@ -58,10 +62,10 @@ def _train_recurrent(job: TrainingJob, options: NeuralOptions, files: PartFiles)
 
             words, vectors = word_vectors(options.embeddings, words, _VOCABULARY_WITH_VECTORS)
         encoder = Recurrent(Lexicon(words), options.width, options.layers, options.dropout, vectors)
-        tagger = Tagger(_recurrent_spec(job, options.width), encoder, options.dropout)
+        tagger = Tagger(_recurrent_spec(job), encoder, options.dropout)
     _fit(job, tagger, options, _CONTINUED if options.start_from else _RECURRENT, teacher)
     files.write_json(VOCABULARY, encoder.lexicon.vocabulary)
-    files.write_bytes(ENCODER, graphs.recurrent_graph(tagger.cpu(), encoder))
+    files.write_bytes(ENCODER, recurrent_graph(tagger.cpu(), encoder))
     return tagger
 
 
@@ -70,24 +74,21 @@ def _continued(job: TrainingJob, options: NeuralOptions, model: str) -> tuple[Ta
     files = PartFiles(load_model(model).contents).common("neural")
     if SPEC not in files:
         raise SettingsError(f"start_from: '{model}' is not a `neural` model.")
-    stored = graphs.stored_weights(files.read_bytes(ENCODER))
+    stored = stored_weights(files.read_bytes(ENCODER))
     words = dict.fromkeys([*files.read_json(VOCABULARY, list[str]), *frequent_words(job.train)])
-    width, layers = stored["table"].shape[1], sum(name.endswith(".ih") for name in stored)
+    width, layers = stored_size(stored)
     encoder = Recurrent(Lexicon(list(words)), width, layers, options.dropout)
-    tagger = Tagger(_recurrent_spec(job, width), encoder, options.dropout)
-    graphs.restore_encoder(tagger, encoder, stored)
+    tagger = Tagger(_recurrent_spec(job), encoder, options.dropout)
+    restore_encoder(tagger, encoder, stored)
     if HEAD in files:
         base = files.read_json(SPEC, Spec)
         same = (base.labels, base.dimensions) == (job.labels, job.dimensions)
-        graphs.restore_head(tagger, graphs.stored_weights(files.read_bytes(HEAD)), same)
+        restore_head(tagger, stored_weights(files.read_bytes(HEAD)), same)
     return tagger, encoder
 
 
-def _recurrent_spec(job: TrainingJob, width: int) -> Spec:
-    quantised = width >= _QUANTISED_WIDTH
-    return Spec(
-        "recurrent", job.labels, job.dimensions, _timed(job), _RECURRENT_WINDOW, 0, quantised
-    )
+def _recurrent_spec(job: TrainingJob) -> Spec:
+    return Spec("recurrent", job.labels, job.dimensions, _timed(job), _RECURRENT_WINDOW)
 
 
 def _train_transformer(job: TrainingJob, options: TransformerOptions, files: PartFiles) -> Tagger:
@@ -107,13 +108,7 @@ def _fit_transformer(job: TrainingJob, options: TransformerOptions) -> Tagger:
 
     torch.manual_seed(job.settings.seed)
     spec = Spec(
-        "transformer",
-        job.labels,
-        job.dimensions,
-        _timed(job),
-        _TRANSFORMER_WINDOW,
-        options.lead_in,
-        True,
+        "transformer", job.labels, job.dimensions, _timed(job), _TRANSFORMER_WINDOW, options.lead_in
     )
     tagger = Tagger(spec, Pretrained(options.encoder), dropout=0.1)
     _fit(job, tagger, options, _TRANSFORMER)

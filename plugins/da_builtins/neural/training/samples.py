@@ -26,6 +26,7 @@ class Sample:
     closes_turn: bool
     earlier: list[tuple[int, int]]
     """The rows of the latest earlier units, each with who said it."""
+    earlier_ends: list[tuple[str, str, int]]
     view: TurnView
 
     @property
@@ -48,7 +49,8 @@ class SampleSet:
         for view in views:
             earlier = context.earlier_units(view.context, view.turn)
             rows = [(row_of.get(id(unit), NOT_LABELLED), speaker) for unit, speaker in earlier]
-            samples += _samples(view, spec.window, row_of[id(view.reference[0])], rows)
+            ends = [context.ends_of(unit) for unit, _ in earlier[: context.CUED_UNITS]]
+            samples += _samples(view, spec.window, row_of[id(view.reference[0])], rows, ends)
         return cls(samples, _allowed(units, spec))
 
 
@@ -58,7 +60,11 @@ def head_sizes(spec: Spec) -> list[int]:
 
 
 def _samples(
-    view: TurnView, window: int, first_unit: int, earlier: list[tuple[int, int]]
+    view: TurnView,
+    window: int,
+    first_unit: int,
+    earlier: list[tuple[int, int]],
+    earlier_ends: list[tuple[str, str, int]],
 ) -> Iterator[Sample]:
     times, spans = word_times(view), view.spans
     begin = 0
@@ -77,6 +83,7 @@ def _samples(
             begin == 0,
             end == len(spans),
             earlier,
+            earlier_ends,
             view,
         )
         begin = end

@@ -9,7 +9,7 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from da_builtins.neural.training.graphs import OPSET
+from da_builtins.neural.training.graph import OPSET
 from da_builtins.neural.training.pretrained import Pretrained
 from da_builtins.neural.training.tagger import Tagger
 from da_builtins.neural.windows import Window
