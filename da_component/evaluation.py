@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from da_component.dialog import Dialog, Turn, Unit
 from da_component.errors import InputError
 from da_component.measures import ActCounts, SegmentCounts, act_of
-from da_component.model import Model, load_model
+from da_component.model import Model, as_model
 from da_component.reading import read_dialogs
 from da_component.reference import labelled_units
 from da_component.training_job import Progress, no_progress
@@ -93,13 +93,13 @@ def evaluate(
     *,
     thresholds: Sequence[float] = (),
     progress: Progress = no_progress,
+    **settings: Any,
 ) -> Evaluation:
     """Measure on labelled dialogs or their path. A published corpus gives its test split.
 
     Each of the `thresholds` adds a row to the sweep.
     """
-    if not isinstance(model, Model):
-        model = load_model(model)
+    model = as_model(model, settings)
     if isinstance(corpus, str | os.PathLike):
         corpus = read_dialogs(corpus, default_split="test")
     dialogs = list(map(checked_dialog, corpus))

@@ -8,14 +8,19 @@ from msgspec.structs import replace
 from da_component import limits
 from da_component.dialog import Dialog, Turn
 from da_component.errors import InputError, located
+from da_component.manifest import TaggingDefaults
 from da_component.reference import labelled_units, place_units
+from da_component.results import main_act
 from da_component.view import TurnView
 
 _DEV_SHARE = 0.1
 _MOST_DEV_TURNS = 10_000
+_DEFAULTS = TaggingDefaults()
 
 
-def labelled_views(dialogs: Iterable[Dialog]) -> list[TurnView]:
+def labelled_views(
+    dialogs: Iterable[Dialog], settings: TaggingDefaults = _DEFAULTS
+) -> list[TurnView]:
     """A view of every turn that has labels. The other turns serve as context."""
     views = []
     for number, dialog in enumerate(dialogs, 1):
@@ -28,7 +33,12 @@ def labelled_views(dialogs: Iterable[Dialog]) -> list[TurnView]:
                     views.append(view)
             view.context = earlier[-limits.CONTEXT_TURNS :]
             view.turn = replace(
-                turn, units=view.reference, reference_units=None, index=index, notes=view.notes
+                turn,
+                units=view.reference,
+                reference_units=None,
+                main_act=main_act(view.reference, settings),
+                index=index,
+                notes=view.notes,
             )
             earlier.append(view.turn)
     return views

@@ -1,6 +1,7 @@
 """A model folder on disk: its manifest, and the files that the manifest vouches for."""
 
 import hashlib
+import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -12,7 +13,7 @@ from msgspec import Struct
 from da_component import limits
 from da_component.atomic import atomic_folder
 from da_component.errors import ModelError
-from da_component.settings import Decoding, Probability
+from da_component.settings import Decoding, Probability, Settings
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -55,6 +56,12 @@ class _Versioned(Struct):
     format_version: int
 
 
+def tagging_choices(settings: Settings) -> dict[str, Any]:
+    """Those of the `TaggingDefaults` that the user has set."""
+    keys = TaggingDefaults.__struct_fields__
+    return {key: value for key in keys if (value := getattr(settings, key)) is not None}
+
+
 def digests(contents: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(contents[name]).hexdigest() for name in sorted(contents)}
 
@@ -84,7 +91,10 @@ def write_folder(folder: Path, manifest: Manifest, contents: Mapping[str, bytes]
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse a place that holds anything but an earlier model."""
+    """Refuse a place that holds anything but an earlier model, or that cannot be written."""
+    above = next(filter(os.path.exists, folder.resolve().parents), folder)
+    if not (above.is_dir() and os.access(above, os.W_OK | os.X_OK)):
+        raise ModelError(f"{above} is no folder that you may write in; name another place.")
     if not folder.exists():
         return
     if not folder.is_dir():
@@ -94,7 +104,8 @@ def check_replaceable(folder: Path) -> None:
     except ModelError:
         ours = set()
     for path in folder.rglob("*"):
-        if not path.is_dir() and (name := path.relative_to(folder).as_posix()) not in ours:
+        name = path.relative_to(folder).as_posix()
+        if name not in ours and (path.is_symlink() or not path.is_dir()):
             raise ModelError(f"{folder} holds {name}, which is no model's; name a new folder.")
 
 

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from da_component import limits
 from da_component.dialog import Dialog, Turn
 from da_component.errors import DialogActError, InputError, ModelError, SettingsError, suggest
-from da_component.manifest import Manifest, TaggingDefaults, read_folder, write_folder
+from da_component.manifest import Manifest, read_folder, tagging_choices, write_folder
 from da_component.model_files import PartFiles
 from da_component.pipeline import Pipeline, Step, Thread
 from da_component.protocols import Describes, Explains, Explanation, Fuses, SequenceModel
@@ -44,10 +44,9 @@ class Model:
         """How many earlier turns the model sees."""
         if self.context_turns > limits.CONTEXT_TURNS:
             raise ModelError(f"a model may see at most {limits.CONTEXT_TURNS} earlier turns.")
-        chosen = {key: getattr(settings, key) for key in TaggingDefaults.__struct_fields__}
         self.pipeline = Pipeline(
             self.id,
-            replace(manifest.settings, **{k: v for k, v in chosen.items() if v is not None}),
+            replace(manifest.settings, **tagging_choices(settings)),
             parts["segmenter"],
             parts.get("classifier"),
             parts.get("sequence_model"),
@@ -150,6 +149,13 @@ def load_model(model: str | os.PathLike[str] = "en-general", **settings: Any) ->
     """Load a shipped model by its name, or any model from its folder."""
     checked = parse_settings({**settings, "model": model}, Settings)
     return Model(*read_folder(model_folder(model)), checked)
+
+
+def as_model(model: Model | str | os.PathLike[str], settings: dict[str, Any]) -> Model:
+    """The model that a caller gave or named, with these settings."""
+    if not isinstance(model, Model):
+        return load_model(model, **settings)
+    return model.with_settings(**settings) if settings else model
 
 
 def model_folder(model: str | os.PathLike[str]) -> Path:

@@ -65,7 +65,8 @@ class Pipeline:
                 )
         labelled = turn.reference_units or turn.units
         view = TurnView.of(
-            replace(turn, units=[], reference_units=None) if labelled else turn, audio
+            replace(turn, units=[], reference_units=None, main_act=None) if labelled else turn,
+            audio,
         )
         step = Step(turn, view)
         if labelled:

@@ -7,18 +7,27 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Real
 from typing import Any
 
 import msgspec
 
 from da_component.dialog import Entity, Turn, Word
 from da_component.errors import InputError, SettingsError, StoreError
-from da_component.model import Model, load_model
+from da_component.model import Model, as_model
 from da_component.pipeline import Thread
 from da_component.protocols import Explanation
 from da_component.registry import installed
 from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
-from da_component.turn_input import ConversationId, make_turn, speaker_name, store_key
+from da_component.turn_input import (
+    ConversationId,
+    decode_turn,
+    encode_turn,
+    make_turn,
+    speaker_name,
+    storable_turn,
+    store_key,
+)
 from da_component.view import Audio
 
 Words = Iterable[Word | Mapping[str, Any]]
@@ -28,9 +37,7 @@ _SCHEME = re.compile(r"[\w+-]+(?=:|$)")
 _MOST_ATTEMPTS = 1000
 _LONGEST_PAUSE_SECONDS = 0.05
 _jitter = random.SystemRandom().random  # Forked workers must not pause in step.
-_encode = msgspec.json.Encoder().encode
-_decode = msgspec.json.Decoder(Turn).decode
-_decode_short = lru_cache(512)(_decode)
+_decode_short = lru_cache(512)(decode_turn)
 _SHORT_RECORD_BYTES = 8192
 
 
@@ -60,11 +67,7 @@ class DialogActTracker:
         **settings: Any,
     ) -> None:
         """Without a `store`, the model's settings decide, and their default is "memory"."""
-        if not isinstance(model, Model):
-            model = load_model(model, **settings)
-        elif settings:
-            model = model.with_settings(**settings)
-        self.model = model
+        self.model = model = as_model(model, settings)
         self.store = _open_store(model.settings.store if store is None else store, model)
 
     def track(
@@ -88,7 +91,8 @@ class DialogActTracker:
 
     def track_many(self, messages: Iterable[Message]) -> list[Turn]:
         """As `track` for each message in order, but in one batch."""
-        return [tracked.turn for tracked in self.track_with_history(list(messages), 0)]
+        checked = list(map(_checked, messages))
+        return [tracked.turn for tracked in self.track_with_history(checked, 0)]
 
     def track_with_history(self, messages: Sequence[Message], last: int) -> list[Tracked]:
         """As `track_many`, with the `last` so many turns as they stood after each message."""
@@ -129,8 +133,8 @@ class DialogActTracker:
 
         The result's `complete` is the probability that its last unit is over.
         """
-        if not 0 <= silence < float("inf"):
-            raise InputError(f"silence is the seconds since the last word, and not {silence}.")
+        if not (isinstance(silence, Real) and 0 <= silence < float("inf")):
+            raise InputError(f"silence is the seconds since the last word, and not {silence!r}.")
         turn = make_turn(text, speaker, dict(details, words=words))
         step = self.model.pipeline.prepare(turn, audio)
         step.view.silence = float(silence)
@@ -199,7 +203,7 @@ class DialogActTracker:
         snapshot, turns = attempt.snapshot, attempt.thread.turns
         turns = turns[len(turns) - len(attempt.turn_ids) :]
         try:
-            records = [_encode(turn) for turn in turns]
+            records = [encode_turn(turn) for turn in turns]
         except UnicodeError:
             raise InputError("a turn holds half of a surrogate pair; decode it as UTF-8.") from None
         to_store = snapshot.conversation and records
@@ -230,16 +234,26 @@ class _Attempt:
     there are up to it."""
 
 
-def decode_turns(records: Iterable[bytes], decode: Callable[[bytes], Turn] = _decode) -> list[Turn]:
+def decode_turns(
+    records: Iterable[bytes], decode: Callable[[bytes], Turn] = decode_turn
+) -> list[Turn]:
     try:
         return list(map(decode, records))
     except (msgspec.DecodeError, UnicodeError) as error:
         raise StoreError(f"a stored turn is damaged ({error}); forget its conversation.") from None
 
 
+def _checked(message: object) -> Message:
+    if not (isinstance(message, Message) and isinstance(message.turn, Turn)):
+        raise InputError("make each message as Message(Turn(text, speaker), conversation).")
+    if (turn := storable_turn(message.turn)) is message.turn:
+        return message
+    return msgspec.structs.replace(message, turn=turn)
+
+
 def _decode_context(record: bytes) -> Turn:
     """A turn is context to several later ones. Callers never get these, so they can be shared."""
-    return _decode_short(record) if len(record) < _SHORT_RECORD_BYTES else _decode(record)
+    return _decode_short(record) if len(record) < _SHORT_RECORD_BYTES else decode_turn(record)
 
 
 def _open_store(address: str, model: Model) -> Store:

@@ -9,7 +9,14 @@ from msgspec.structs import replace
 from da_component.dialog import Dialog
 from da_component.errors import InputError, SettingsError, suggest
 from da_component.examples import hold_out, labelled_views, name_acts_by_dimensions, tagset
-from da_component.manifest import Manifest, Plugins, check_replaceable, digests
+from da_component.manifest import (
+    Manifest,
+    Plugins,
+    TaggingDefaults,
+    check_replaceable,
+    digests,
+    tagging_choices,
+)
 from da_component.model import Model
 from da_component.reading import read_dialogs, read_for_training
 from da_component.reading.inputs import user_path
@@ -44,7 +51,10 @@ def train(
     if folder:
         check_replaceable(folder)
     train_dialogs, dev_dialogs = _read(corpus, dev, checked.seed)
-    train_views, dev_views = labelled_views(train_dialogs), labelled_views(dev_dialogs)
+    tagging = TaggingDefaults(**tagging_choices(checked))
+    train_views, dev_views = (
+        labelled_views(part, tagging) for part in (train_dialogs, dev_dialogs)
+    )
     for views, what in ((train_views, "corpus"), (dev_views, "development data")):
         if not views:
             raise InputError(f"no turn of the {what} has `units` or an `act`.")

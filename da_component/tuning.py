@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from da_component.dialog import Dialog
 from da_component.evaluation import as_test, count_acts, count_segments, evaluate
-from da_component.manifest import Manifest
+from da_component.manifest import Manifest, tagging_choices
 from da_component.model import Model
 from da_component.settings import Settings
 from da_component.training_job import Progress
@@ -30,7 +30,7 @@ def tune(
 ) -> Manifest:
     """What the user set stands; development data decides the rest."""
     progress("Tuning", 0, 3)
-    chosen = {k: v for k in asdict(manifest.settings) if (v := getattr(settings, k)) is not None}
+    chosen = tagging_choices(settings)
     if "threshold" not in chosen:
         chosen["threshold"] = best_threshold(Model(manifest, contents), dev)
     manifest = replace(manifest, settings=replace(manifest.settings, **chosen))

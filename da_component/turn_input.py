@@ -14,6 +14,9 @@ ConversationId = str | int | UUID
 
 _DETAILS = {"words", "act", "turn_id", "start", "end", "channel", "role", "entities"}
 
+encode_turn = msgspec.json.Encoder().encode
+decode_turn = msgspec.json.Decoder(Turn).decode
+
 
 def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> Turn:
     """A turn from the arguments of `track`."""
@@ -24,9 +27,24 @@ def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> 
         raise InputError(f"a turn has no '{key}'; {suggest(str(key), _DETAILS)}")
     fields = {"text": text, "speaker": speaker_name(speaker), **details}
     fields["id"] = fields.pop("turn_id", None)
+    return _converted(fields)
+
+
+def storable_turn(turn: Turn) -> Turn:
+    """A record checks no types, and one that cannot be read again would end its conversation."""
     try:
-        for key in fields.keys() & {"words", "entities"}:
-            fields[key] = list(fields[key])
+        decode_turn(encode_turn(turn))
+    except (msgspec.ValidationError, TypeError, UnicodeError):
+        fields = dict(zip(Turn.__struct_encode_fields__, msgspec.structs.astuple(turn)))
+        return _converted({**fields, "speaker": speaker_name(turn.speaker)})
+    return turn
+
+
+def _converted(fields: dict[str, Any]) -> Turn:
+    try:
+        for key in ("words", "entities"):
+            if fields.get(key) is not None:
+                fields[key] = list(fields[key])
         # Going through plain values checks records too, and admits numpy's numbers.
         plain = msgspec.to_builtins(fields, builtin_types=(bytes, bytearray), enc_hook=_plain_value)
         return msgspec.convert(plain, Turn)

@@ -10,8 +10,8 @@ from da_component.dialog import Dialog
 from da_component.errors import located
 from da_component.jsonl import dialog_from_builtins
 from da_component.manifest import MANIFEST
+from da_component.model import model_folder
 from da_component.reading.inputs import user_path
-from da_component.registry import installed
 from da_component.settings import Settings
 
 
@@ -51,6 +51,5 @@ def _inputs(settings: Settings) -> Iterator[Path]:
         named = (user_path(value) for value in options.values() if isinstance(value, str))
         yield from filter(Path.is_file, named)
     # A manifest holds the digests of its model's files.
-    shipped = settings.model in installed().names("model")
-    folder = installed().load("model", settings.model) if shipped else settings.model
-    yield user_path(folder) / MANIFEST
+    if not settings.corpus:
+        yield model_folder(settings.model) / MANIFEST

@@ -209,7 +209,7 @@ def _odd_dialog(labels: list[str]) -> Dialog:
 
 
 def _unlabelled(turn: Turn) -> Turn:
-    return replace(turn, units=[], reference_units=None, known_act=None)
+    return replace(turn, units=[], reference_units=None, known_act=None, main_act=None)
 
 
 def _stored(turn: Turn) -> Turn:

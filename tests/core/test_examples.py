@@ -1,4 +1,4 @@
-from da_component import Dialog, Turn
+from da_component import Dialog, Turn, Unit
 from da_component.examples import hold_out, labelled_views
 
 
@@ -10,3 +10,9 @@ def test_few_dialogs_spare_their_middle_and_teach_their_ends():
     )
     assert dev == ["word9", "word10"]
     assert train == [turn.text for turn in turns if turn.text not in dev]
+
+
+def test_context_has_its_main_act_in_training_as_it_has_in_tagging():
+    units = [Unit("Cancel it.", act="request"), Unit("Thanks.", act="thanks")]
+    turns = [Turn("Cancel it. Thanks.", units=units, main_act="an earlier model's")] * 2
+    assert labelled_views([Dialog(turns=turns)])[1].context[0].act == "request"

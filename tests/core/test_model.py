@@ -17,6 +17,7 @@ from da_component import (
     SettingsError,
     Turn,
     Unit,
+    evaluate,
     load_model,
     train,
 )
@@ -188,3 +189,26 @@ def test_a_model_is_saved_and_loaded_under_the_home_folder(tmp_path, monkeypatch
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
     assert train(toy_dialogs(3), output="~/mine").id == load_model("~/mine").id
+
+
+def test_a_part_is_not_shown_the_main_act_of_a_labelled_turn(model):
+    turn = Turn("Hello.", units=[Unit("Hello.", act="greeting")], main_act="greeting")
+    assert model.pipeline.prepare(turn).view.turn == Turn("Hello.")
+
+
+def test_evaluate_takes_settings(model, toy_model_folder):
+    for chosen in (model, toy_model_folder):
+        assert evaluate(toy_dialogs(2), chosen, threshold=1.0)["boundary_f1"] == 0
+
+
+def test_a_folder_of_links_is_not_replaced(model, tmp_path):
+    (tmp_path / "corpora").mkdir()
+    (tmp_path / "corpora" / "calls").symlink_to(FIXTURES)
+    with pytest.raises(ModelError, match="holds calls"):
+        model.save(tmp_path / "corpora")
+
+
+def test_a_place_that_cannot_take_the_model_is_refused_before_training(tmp_path):
+    (tmp_path / "notes").touch()
+    with pytest.raises(ModelError, match="notes"):
+        train(toy_dialogs(2), output=tmp_path / "notes" / "model", progress=pytest.fail)

@@ -176,3 +176,23 @@ def test_a_numbered_speaker_is_the_same_one_in_a_prediction(toy_model_folder):
     tracker.track("Is the order ready?", "c", 0)
     assert tracker.predict_next("c", 0) == tracker.predict_next("c", "0")
     assert tracker.predict_next("c", 0) != tracker.predict_next("c", 1)
+
+
+def test_a_batch_takes_numbered_speakers_and_numpy_times_as_track_does(tracker):
+    tracker.track_many([Message(Turn("Hi.", 1), "a"), Message(Turn("Hi.", start=np.half(2)), "a")])
+    assert [(turn.speaker, turn.start) for turn in tracker.history("a")] == [("1", None), (None, 2)]
+
+
+@pytest.mark.parametrize(
+    "bad", ["Hi.", Message("Hi.", "a"), Message(Turn("Hi.", channel="left"), "a")]
+)
+def test_a_batch_stores_nothing_that_could_not_be_read_again(tracker, bad):
+    with pytest.raises(InputError):
+        tracker.track_many([Message(Turn("Hi."), "a"), bad])
+    assert tracker.history("a") == []
+
+
+@pytest.mark.parametrize("silence", [None, "0.2"])
+def test_a_silence_is_a_number(tracker, silence):
+    with pytest.raises(InputError, match="seconds"):
+        tracker.peek("so I was", silence=silence)

@@ -88,3 +88,8 @@ def test_a_conversation_is_one_key_with_a_format_and_a_lifetime(echo, redis_addr
         client.hset(key, "format", 2)
         with pytest.raises(StoreError, match="upgrade da-component"):
             tracker.track("Hello.", "a")
+
+
+def test_an_address_shared_with_a_program_that_wants_strings(echo, redis_address):
+    with DialogActTracker(echo, f"{redis_address}?decode_responses=True") as tracker:
+        assert [tracker.track("Hello.", "a").index for _ in range(2)] == [0, 1]

@@ -114,3 +114,16 @@ def test_bad_addresses(echo, tmp_path):
         DialogActTracker(echo, f"sqlite:///{tmp_path}/missing/history.db")
     with pytest.raises(SettingsError, match="expire_after"):
         DialogActTracker(echo, f"sqlite:///{tmp_path}/history.db", max_conversations=5)
+
+
+def test_forgetting_fails_aloud_while_a_reader_keeps_the_text(echo, path, monkeypatch):
+    monkeypatch.setattr(sqlite, "WAIT_SECONDS", 0.01)
+    with DialogActTracker(echo, f"sqlite:///{path}") as tracker:
+        tracker.track("My password is swordfish.", "a")
+        with closing(sqlite3.connect(path)) as reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM turns").fetchall()
+            with pytest.raises(StoreError, match="forget it again"):
+                tracker.forget("a")
+        tracker.forget("a")
+        assert not any(b"swordfish" in file.read_bytes() for file in path.parent.iterdir())

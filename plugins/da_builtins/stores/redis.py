@@ -149,4 +149,6 @@ def _make_client(address: str) -> tuple["redis.Redis", str]:
         # An append whose reply was lost would, if sent again, look out of date and be doubled.
         retry=Retry(NoBackoff(), 0),
     )
+    # Records are bytes, whatever the address says.
+    client.connection_pool.connection_kwargs["decode_responses"] = False
     return client, f"Redis at {url.netloc.rpartition('@')[2]}"

@@ -111,8 +111,16 @@ class SqliteStore:
 
     def forget(self, conversation: str) -> None:
         with self._connected() as db:
-            if db.execute("DELETE FROM conversations WHERE name = ?", (conversation,)).rowcount:
-                db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # The log still holds the text.
+            db.execute("DELETE FROM conversations WHERE name = ?", (conversation,))
+            # The log still holds the text, even of a conversation that had expired.
+            deadline = time.monotonic() + WAIT_SECONDS
+            while db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                if time.monotonic() > deadline:
+                    raise StoreError(
+                        f"{self._path}: the conversation is deleted, but its text stays on the "
+                        "disk while another program reads the file; forget it again after that."
+                    )
+                time.sleep(0.01)  # SQLite does not wait for another worker's checkpoint.
 
     def close(self) -> None:
         with self._guard.lock:
