@@ -42,8 +42,10 @@ class Messages(JsonFormat):
 def _is_message(members: Mapping[str, Any]) -> bool:
     if any(key in members for key in SENDER_KEYS):
         return any(key in members for key in _WHAT)
+    if "text" not in members or opening(members["text"], 1) == b"{":
+        return False
     # Beside a list, the text is more likely that of a whole recording, and the list its parts.
-    return "text" in members and all(opening(each, 1) != b"[" for each in members.values())
+    return all(opening(each, 1) != b"[" for each in members.values())
 
 
 def _chat(record: dict[str, Any]) -> list[Dialog]:
