@@ -25,7 +25,7 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa.shared.utils.io import read_yaml_file
 
-from da_component import DialogActTracker
+from da_component import DialogActTracker, load_model
 from da_component.plugin import encode_dialog
 from da_component.rasa import DialogActTagger
 from tests.echo_model import Echo, echo  # noqa: F401
@@ -206,11 +206,12 @@ def test_a_corpus_is_trained_on_and_fingerprinted(build, tmp_path):
     assert DialogActTagger.fingerprint_addon(config) != before
 
 
-def test_a_changed_model_folder_is_fingerprinted(echo, tmp_path):
+def test_a_changed_model_folder_is_fingerprinted(echo, toy_model_folder, tmp_path):
     config = {"model": str(tmp_path / "model")}
-    missing = DialogActTagger.fingerprint_addon(config)
     echo.save(config["model"])
-    assert DialogActTagger.fingerprint_addon(config) != missing
+    before = DialogActTagger.fingerprint_addon(config)
+    load_model(toy_model_folder).save(config["model"])
+    assert DialogActTagger.fingerprint_addon(config) != before
 
 
 NLU = """
