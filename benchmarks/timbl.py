@@ -7,9 +7,10 @@ import resource
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from operator import eq
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 from typing import NamedTuple
 
 from benchmarks.timing import seconds
@@ -24,6 +25,7 @@ from recipes.corpora import load
 
 Row = Sequence[str]
 _TIMBL = "timbl -a IB1 -mO -F Columns +vs -f train -t test -o out"
+_SMALL_ROUNDS = 9
 _WEIGHTINGS = {"none": "nw", "gain-ratio": "gr", "information-gain": "ig", "chi-squared": "x2"}
 
 
@@ -96,21 +98,24 @@ def race(name: str, most_stored: int | None) -> tuple[int, dict[str, float], dic
     """The units stored, TiMBL's figures and ours.
 
     TiMBL's time excludes its training, and it is given ready-made features. Ours includes making
-    the features and the scores, one turn a call, with nothing cached at the start.
+    the features and the scores, one turn a call, with nothing cached at the start. On a small
+    memory a run takes a tenth of a second, so each side has the median of several.
     """
     comparison, test = on_corpus(name, most_stored)
     queries = comparison.queries(test)
-    run, start = (run_timbl(comparison.stored, rows) for rows in (queries, queries[:1]))
-    classifier, wanted = comparison.load(), [u.acts[0] for turn in test for u in turn.reference]
+    wanted, theirs, ours = [u.acts[0] for turn in test for u in turn.reference], [], []
+    for _ in range(_SMALL_ROUNDS if most_stored else 1):
+        run, start = (run_timbl(comparison.stored, rows) for rows in (queries, queries[:1]))
+        theirs.append(run.cpu_seconds - start.cpu_seconds)
+        ours.append(seconds(partial(_one_by_one, comparison.load(), test)))
 
     def figures(acts: list[str], taken: float) -> dict[str, float]:
         return {"accuracy": mean(map(eq, acts, wanted)), "units_a_second": len(acts) / taken}
 
-    ours = seconds(lambda: [classifier.classify([turn]) for turn in test])
     return (
         len(comparison.stored),
-        figures(run.classes, run.cpu_seconds - start.cpu_seconds),
-        figures([row[-1] for row in queries], ours),
+        figures(run.classes, median(theirs)),
+        figures([row[-1] for row in queries], median(ours)),
     )
 
 
@@ -122,6 +127,11 @@ def main() -> None:
         agreement, _ = comparison.agreement(queries)
         stored = len(comparison.stored)
         print(f"{name}, {stored:,} stored, k = {k}: {agreement:.2%} of {len(queries):,} agree")
+
+
+def _one_by_one(classifier: MemoryBasedClassifier, turns: list[TurnView]) -> None:
+    for turn in turns:
+        classifier.classify([turn])
 
 
 def _rows(turns: list[TurnView], acts: list[list[str]]) -> list[Row]:
