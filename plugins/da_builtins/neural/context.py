@@ -11,10 +11,13 @@ CONTEXT_TURNS = 4
 CONTEXT_UNITS = 5
 OTHER_SPEAKER, SAME_SPEAKER, UNKNOWN_SPEAKER = range(3)
 NOTHING = 0
-CUED_UNITS = 2
+_CUED_UNITS = 2
 """How many of the latest earlier units show their first and last words, besides their acts."""
-CUE_SLOTS = 3 * CUED_UNITS
-SLOTS = 2 + CUE_SLOTS + CONTEXT_UNITS
+_CUE_SLOTS = 3 * _CUED_UNITS
+SLOTS = 2 + _CUE_SLOTS + CONTEXT_UNITS
+
+Ends = tuple[str, str, int]
+"""A unit's first and last words, and about how many it has."""
 
 _PLACES = 1
 _LENGTHS = _PLACES + 4
@@ -23,7 +26,7 @@ _CUES = _LENGTHS + (_LONGEST**2).bit_length() + 1
 _WORD_ROWS = 509
 _ENDINGS = {mark: number for number, mark in enumerate(["", ".", "?", ",", "-", "..", "!"])}
 _ROWS_A_CUE = 2 * _WORD_ROWS + (len(_ENDINGS) + 1) * (_LONGEST.bit_length() + 1)
-_ACTS = _CUES + CUED_UNITS * _ROWS_A_CUE
+_ACTS = _CUES + _CUED_UNITS * _ROWS_A_CUE
 
 
 def table_rows(labels: int) -> int:
@@ -42,18 +45,25 @@ def unit_rows(opens_turn: bool, closes_turn: bool, words: int) -> tuple[int, int
     ).bit_length()
 
 
-def cue_rows(distance: int, first: str, last: str, words: int) -> tuple[int, int, int]:
-    """An earlier unit's first word, its last word, and its closing mark with its length."""
-    start = _CUES + distance * _ROWS_A_CUE
-    last_row, ending = _cue(last)
-    outline = min(words, _LONGEST).bit_length() * (len(_ENDINGS) + 1) + ending
-    return start + _cue(first)[0], start + _WORD_ROWS + last_row, start + 2 * _WORD_ROWS + outline
+def ends_of(earlier: Sequence[tuple[Unit, int]]) -> list[Ends]:
+    """Of the latest of the `earlier_units`."""
+    texts = [unit.text.strip() for unit, _ in earlier[:_CUED_UNITS]]
+    return [(t.partition(" ")[0], t.rpartition(" ")[2], t.count(" ") + 1) for t in texts]
 
 
-def ends_of(unit: Unit) -> tuple[str, str, int]:
-    """The unit's first and last words, and about how many it has."""
-    text = unit.text.strip()
-    return text.partition(" ")[0], text.rpartition(" ")[2], text.count(" ") + 1
+def cue_rows(ends: Sequence[Ends]) -> list[int]:
+    """For each unit: its first word, its last word, and its closing mark with its length."""
+    rows: list[int] = []
+    for distance, (first, last, words) in enumerate(ends):
+        start = _CUES + distance * _ROWS_A_CUE
+        last_row, ending = _cue(last)
+        outline = min(words, _LONGEST).bit_length() * (len(_ENDINGS) + 1) + ending
+        rows += (
+            start + _cue(first)[0],
+            start + _WORD_ROWS + last_row,
+            start + 2 * _WORD_ROWS + outline,
+        )
+    return rows + [NOTHING] * (_CUE_SLOTS - len(rows))
 
 
 def _word_cue(word: str) -> tuple[int, int]:

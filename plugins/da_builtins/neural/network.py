@@ -128,16 +128,13 @@ class Network:
 
     def _earlier_rows(self, turn: TurnView) -> list[int]:
         column, no_act = self._column.get, len(self._column)
-        cues = [context.NOTHING] * context.CUE_SLOTS
+        earlier = context.earlier_units(turn.context, turn.turn)
         acts = [context.NOTHING] * context.CONTEXT_UNITS
-        for distance, (unit, speaker) in enumerate(context.earlier_units(turn.context, turn.turn)):
-            if distance < context.CUED_UNITS:
-                ends = context.ends_of(unit)
-                cues[3 * distance : 3 * distance + 3] = context.cue_rows(distance, *ends)
+        for distance, (unit, speaker) in enumerate(earlier):
             # In training data a unit may list several acts.
             act = column(unit.act, no_act) if type(unit.act) is str else no_act
             acts[distance] = self._act_rows[distance][speaker] + act
-        return cues + acts
+        return context.cue_rows(context.ends_of(earlier)) + acts
 
     def _name_tags(self, chosen: list[list[int]]) -> list[dict[str, str]]:
         dimensions = self.spec.dimensions.items()

@@ -56,7 +56,8 @@ class Batches:
             has_context = chance.random() >= _WITHOUT_CONTEXT or len(sample.words) <= 2
             restyle = STYLES[chance.choice(self.styles)]
             windows.append(self._window(sample, draw, has_context, restyle, chance, rng))
-            earlier = _cues(sample.earlier_ends if has_context else [], restyle, chance)
+            ends = sample.earlier_ends if has_context else []
+            earlier = context.cue_rows([_restyled(each, restyle, chance) for each in ends])
             earlier += self._earlier(sample.earlier if has_context else [], chance)
             stops = sample.stops[: bisect_left(sample.stops, draw.words) + 1]
             gaps[row, : draw.words] = UNKNOWN_GAP if sample.coarse else 0
@@ -119,12 +120,9 @@ class Batches:
         return [*rows, *[context.NOTHING] * missing, *units, *[NOT_LABELLED] * missing]
 
 
-def _cues(earlier_ends: list[tuple[str, str, int]], restyle: Restyle, chance: Random) -> list[int]:
-    rows: list[int] = []
-    for distance, (first, last, words) in enumerate(earlier_ends):
-        first, last = restyle([first, last], [2], chance)
-        rows += context.cue_rows(distance, first, last, words)
-    return rows + [context.NOTHING] * (context.CUE_SLOTS - len(rows))
+def _restyled(ends: context.Ends, restyle: Restyle, chance: Random) -> context.Ends:
+    first, last = restyle(ends[:2], [2], chance)
+    return first, last, ends[2]
 
 
 def _spoilt(

@@ -26,7 +26,7 @@ class Sample:
     closes_turn: bool
     earlier: list[tuple[int, int]]
     """The rows of the latest earlier units, each with who said it."""
-    earlier_ends: list[tuple[str, str, int]]
+    earlier_ends: list[context.Ends]
     view: TurnView
 
     @property
@@ -49,7 +49,7 @@ class SampleSet:
         for view in views:
             earlier = context.earlier_units(view.context, view.turn)
             rows = [(row_of.get(id(unit), NOT_LABELLED), speaker) for unit, speaker in earlier]
-            ends = [context.ends_of(unit) for unit, _ in earlier[: context.CUED_UNITS]]
+            ends = context.ends_of(earlier)
             samples += _samples(view, spec.window, row_of[id(view.reference[0])], rows, ends)
         return cls(samples, _allowed(units, spec))
 
@@ -64,7 +64,7 @@ def _samples(
     window: int,
     first_unit: int,
     earlier: list[tuple[int, int]],
-    earlier_ends: list[tuple[str, str, int]],
+    earlier_ends: list[context.Ends],
 ) -> Iterator[Sample]:
     times, spans = word_times(view), view.spans
     begin = 0
