@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from da_component import read_dialogs
-from da_component.output import load_writer
+from da_component.files.output import load_writer
 from da_component.plugin import WriteRequest
 from recipes.corpora import data_folder
 from tests.browser import chromium

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from benchmarks.timing import seconds
 from da_component import Model, Turn, load_model, read_dialogs
-from da_component.reading.inputs import list_inputs
+from da_component.files.inputs import list_inputs
 from recipes.corpora import data_folder
 from tests.formats.files import WRITERS
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from da_component import Dialog, Turn, read_dialogs
-from da_component.jsonl import encode_dialog
+from da_component.records.jsonl import encode_dialog
 from recipes.corpora import data_folder
 
 # A child's peak counts its parent's size at the fork, so a small process stands between.

@@ -17,9 +17,9 @@ from benchmarks.timing import seconds
 from da_builtins.classifiers.memory_based import MemoryBasedClassifier
 from da_builtins.classifiers.memory_based.features import NOTHING, Features, Options
 from da_component import Dialog
-from da_component.examples import labelled_views, tagset
 from da_component.plugin import PartFiles, TrainingJob, TurnView
 from da_component.settings import Settings
+from da_component.training.examples import labelled_views, tagset
 from recipes.conditions import untimed
 from recipes.corpora import load
 

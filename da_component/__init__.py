@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from da_component.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.contracts.hookspecs import Plugin, hookimpl
 from da_component.errors import (
     DialogActError,
     InputError,
@@ -13,24 +13,24 @@ from da_component.errors import (
     SettingsError,
     StoreError,
 )
-from da_component.hookspecs import Plugin, hookimpl
+from da_component.records.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
 
 if TYPE_CHECKING:
-    from da_component.evaluation import evaluate
-    from da_component.model import Model, load_model
-    from da_component.reading import read_dialogs
-    from da_component.tracker import DialogActTracker, Message
-    from da_component.training import train
+    from da_component.evaluation.evaluate import evaluate
+    from da_component.files.reading import read_dialogs
+    from da_component.tagging.model import Model, load_model
+    from da_component.tagging.tracker import DialogActTracker, Message
+    from da_component.training.train import train
 
 # These wait for their first use, so that the command line already heeds Ctrl-C while they load.
 _MODULE_OF = {
-    "DialogActTracker": "tracker",
-    "Message": "tracker",
-    "Model": "model",
-    "evaluate": "evaluation",
-    "load_model": "model",
-    "read_dialogs": "reading",
-    "train": "training",
+    "DialogActTracker": "tagging.tracker",
+    "Message": "tagging.tracker",
+    "Model": "tagging.model",
+    "evaluate": "evaluation.evaluate",
+    "load_model": "tagging.model",
+    "read_dialogs": "files.reading",
+    "train": "training.train",
 }
 
 __all__ = [

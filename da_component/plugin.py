@@ -2,8 +2,26 @@
 
 from da_component import limits
 from da_component.atomic import atomic_file
-from da_component.bare import PLACEHOLDER, bare_word
-from da_component.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.contracts.files import (
+    Corpus,
+    CorpusRequest,
+    Format,
+    JoinsFiles,
+    Writer,
+    WriteRequest,
+)
+from da_component.contracts.hookspecs import Plugin, hookimpl
+from da_component.contracts.part_files import PartFiles
+from da_component.contracts.parts import (
+    Classifier,
+    Explanation,
+    Normaliser,
+    Segmenter,
+    SequenceModel,
+    UnitScores,
+)
+from da_component.contracts.stores import Append, HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.contracts.training_job import TrainingJob, load_part
 from da_component.errors import (
     DialogActError,
     InputError,
@@ -14,35 +32,17 @@ from da_component.errors import (
     needs_extra,
     suggest,
 )
-from da_component.evaluation import Mistake
-from da_component.hookspecs import Plugin, hookimpl
-from da_component.io_protocols import (
-    Corpus,
-    CorpusRequest,
-    Format,
-    JoinsFiles,
-    Writer,
-    WriteRequest,
-)
-from da_component.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
-from da_component.measures import NO_ACT
-from da_component.model_files import PartFiles
-from da_component.protocols import (
-    Classifier,
-    Explanation,
-    Normaliser,
-    Segmenter,
-    SequenceModel,
-    UnitScores,
-)
-from da_component.reading.source import ReadOptions, Source, parse_json
-from da_component.reference import place_units
-from da_component.results import span_times
-from da_component.score_tables import score_summary, score_tables
-from da_component.store_protocol import Append, HistoryQuery, Snapshot, Store, StoreRequest
-from da_component.terminal import printable
-from da_component.training_job import TrainingJob, load_part
-from da_component.view import Audio, Floats, TurnView
+from da_component.evaluation.evaluate import Mistake
+from da_component.evaluation.measures import NO_ACT
+from da_component.evaluation.score_tables import score_summary, score_tables
+from da_component.files.source import ReadOptions, Source, parse_json
+from da_component.records.bare import PLACEHOLDER, bare_word
+from da_component.records.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
+from da_component.records.reference import place_units
+from da_component.records.terminal import printable
+from da_component.records.view import Audio, Floats, TurnView
+from da_component.tagging.results import span_times
 
 __all__ = [
     "JSONL_KEYS",

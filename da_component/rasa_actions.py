@@ -5,8 +5,8 @@ from typing import Any
 
 import msgspec
 
-from da_component.dialog import Turn, Unit
 from da_component.errors import needs_extra
+from da_component.records.dialog import Turn, Unit
 
 with needs_extra("rasa", "An action server"):
     from rasa_sdk import Action, Tracker

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from da_component import Dialog
-from da_component.bare import bare_dialog
+from da_component.records.bare import bare_dialog
 
 
 def untimed(dialogs: Iterable[Dialog]) -> list[Dialog]:

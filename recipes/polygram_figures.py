@@ -6,7 +6,7 @@ python -m recipes.polygram_figures
 from collections import Counter
 
 from da_component import Dialog, Model, evaluate, train
-from da_component.bare import bare_dialog
+from da_component.records.bare import bare_dialog
 from recipes.corpora import load
 
 CORPORA = ("swda", "oasis", "miam/loria", "miam/dihana")

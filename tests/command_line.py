@@ -12,7 +12,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from da_component.cli import main
-from da_component.jsonl import encode_dialog
+from da_component.records.jsonl import encode_dialog
 
 PROGRAM = [sys.executable, "-m", "da_component"]
 

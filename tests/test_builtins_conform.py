@@ -2,7 +2,7 @@
 
 import pytest
 
-from da_component.registry import installed
+from da_component.contracts.registry import installed
 from da_component.testing import check_plugin
 
 KINDS = ("segmenter", "classifier", "normaliser", "sequence model")

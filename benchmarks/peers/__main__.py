@@ -20,7 +20,7 @@ from benchmarks.peers import rivals
 from benchmarks.peers.rivals import Figures
 from benchmarks.timing import print_row, unlabelled
 from da_component import Dialog, train
-from da_component.jsonl import encode_dialog
+from da_component.records.jsonl import encode_dialog
 from recipes.corpora import load
 
 _CACHE = Path("build/peers")

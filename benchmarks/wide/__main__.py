@@ -22,7 +22,7 @@ from benchmarks.wide import subjects
 from benchmarks.wide.inputs import Inputs, joined, ten_corpora
 from benchmarks.wide.subjects import Subject
 from da_component import Dialog, DialogActTracker, evaluate, load_model, train
-from da_component.registry import installed
+from da_component.contracts.registry import installed
 from recipes.corpora import load
 
 _SECTIONS = ("parts", "stores", "writers", "interfaces")

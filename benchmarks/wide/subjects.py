@@ -15,9 +15,9 @@ from typing import Any
 from benchmarks.adapters import RasaBot, spacy_doc
 from benchmarks.timing import Clock, as_messages
 from da_component import Dialog, DialogActTracker, Message, Model
-from da_component.jsonl import encode_dialog
-from da_component.output import load_writer
+from da_component.files.output import load_writer
 from da_component.plugin import WriteRequest
+from da_component.records.jsonl import encode_dialog
 
 
 @dataclass

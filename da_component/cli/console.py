@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from da_component.terminal import printable
+from da_component.records.terminal import printable
 
 if TYPE_CHECKING:
-    from da_component.training_job import Progress
+    from da_component.contracts.training_job import Progress
 
 _QUIET_SECONDS = 0.5
 

@@ -14,13 +14,9 @@ import click
 
 from da_component.cli.console import counted, progress_bars, report_error, say
 from da_component.cli.earlier import without_results
-from da_component.dialog import Dialog
 from da_component.errors import InputError
-from da_component.jobs.folder import ResultFolder
-from da_component.jobs.job import Job, Runner
-from da_component.jobs.plan import Piece, cut_inputs, cut_singly, input_bytes
-from da_component.jobs.work import Work
-from da_component.output import (
+from da_component.files.inputs import Input, list_inputs, user_path
+from da_component.files.output import (
     check_not_input,
     check_replaceable,
     is_ours,
@@ -28,8 +24,12 @@ from da_component.output import (
     result_file,
     writer_name,
 )
-from da_component.reading.inputs import Input, list_inputs, user_path
-from da_component.terminal import printable
+from da_component.jobs.folder import ResultFolder
+from da_component.jobs.job import Job, Runner
+from da_component.jobs.plan import Piece, cut_inputs, cut_singly, input_bytes
+from da_component.jobs.work import Work
+from da_component.records.dialog import Dialog
+from da_component.records.terminal import printable
 
 
 class Destination:

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from da_component.cli.console import counted, say
-from da_component.dialog import Dialog
 from da_component.errors import InputError
+from da_component.files.inputs import Input, formats, opened, user_path
+from da_component.files.output import is_ours
+from da_component.files.reading import read_input
 from da_component.jobs.plan import input_bytes
-from da_component.output import is_ours
-from da_component.reading import read_input
-from da_component.reading.inputs import Input, formats, opened, user_path
+from da_component.records.dialog import Dialog
 
 _PUNCTUATION = re.compile(r"[^\w\s]+")
 

@@ -6,7 +6,6 @@ from typing import Any
 import click
 import msgspec
 
-from da_component import evaluation
 from da_component.cli.config import gather_settings
 from da_component.cli.console import progress_bars, say
 from da_component.cli.options import (
@@ -20,10 +19,11 @@ from da_component.cli.options import (
 from da_component.cli.scores import print_report
 from da_component.cli.tables import print_json
 from da_component.errors import InputError, located
-from da_component.model import load_model
-from da_component.output import check_not_input, check_replaceable, load_writer, result_file
-from da_component.reading import read_dialogs
-from da_component.reading.inputs import list_inputs
+from da_component.evaluation import evaluate as evaluation
+from da_component.files.inputs import list_inputs
+from da_component.files.output import check_not_input, check_replaceable, load_writer, result_file
+from da_component.files.reading import read_dialogs
+from da_component.tagging.model import load_model
 
 _SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 _PAGE_SUFFIXES = (".html", ".htm")

@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from da_component.cli.config import gather_settings
 from da_component.cli.options import config_option, json_option, model_option
 from da_component.cli.tables import print_json, print_section, print_table
-from da_component.model import load_model
+from da_component.tagging.model import load_model
 
 
 @click.command()

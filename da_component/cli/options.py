@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from da_component.reading.source import ReadOptions
+from da_component.files.source import ReadOptions
 
 Decorator = Callable[[Any], Any]
 PROBABILITY = click.FloatRange(0, 1)

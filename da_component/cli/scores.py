@@ -6,8 +6,13 @@ from typing import Any
 import click
 
 from da_component.cli.tables import print_table
-from da_component.score_tables import ScoreTable, measures_table, score_summary, score_tables
-from da_component.terminal import printable
+from da_component.evaluation.score_tables import (
+    ScoreTable,
+    measures_table,
+    score_summary,
+    score_tables,
+)
+from da_component.records.terminal import printable
 
 
 def print_report(report: Mapping[str, Any]) -> None:

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from da_component.terminal import printable
+from da_component.records.terminal import printable
 
 _PIPE_WIDTH = 200
 

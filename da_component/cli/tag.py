@@ -12,7 +12,6 @@ from typing import Any
 import click
 from msgspec.structs import replace
 
-from da_component.bare import bare_dialog
 from da_component.cli.config import gather_settings
 from da_component.cli.destination import Destination
 from da_component.cli.options import (
@@ -22,14 +21,15 @@ from da_component.cli.options import (
     read_options,
     tagging_options,
 )
-from da_component.dialog import Dialog, Turn
 from da_component.errors import InputError
+from da_component.files.inputs import Input
+from da_component.files.reading import read_input
 from da_component.jobs.job import Runner
 from da_component.jobs.local import run_locally
 from da_component.jobs.work import Work
-from da_component.model import load_model
-from da_component.reading import read_input
-from da_component.reading.inputs import Input
+from da_component.records.bare import bare_dialog
+from da_component.records.dialog import Dialog, Turn
+from da_component.tagging.model import load_model
 
 
 @click.command()

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from da_component import training
 from da_component.cli.config import gather_settings, parse_value
 from da_component.cli.console import counted, progress_bars, say
 from da_component.cli.options import (
@@ -17,8 +16,9 @@ from da_component.cli.options import (
 )
 from da_component.cli.scores import print_measures
 from da_component.errors import located
-from da_component.manifest import check_replaceable
-from da_component.reading import read_dialogs, read_for_training
+from da_component.files.reading import read_dialogs, read_for_training
+from da_component.tagging.manifest import check_replaceable
+from da_component.training import train as training
 
 
 @click.command()

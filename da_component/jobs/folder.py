@@ -9,10 +9,10 @@ from pathlib import Path
 import msgspec
 
 from da_component.errors import InputError
+from da_component.files.inputs import Input
+from da_component.files.output import check_not_input, check_replaceable, is_ours
 from da_component.jobs.plan import Piece
 from da_component.jobs.work import Work
-from da_component.output import check_not_input, check_replaceable, is_ours
-from da_component.reading.inputs import Input
 
 _JOURNAL = ".da-component-journal"
 _DRAFT = re.compile(r"\..+\.[0-9a-f]{8}\.part")

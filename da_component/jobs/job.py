@@ -8,10 +8,10 @@ from itertools import chain, groupby
 from typing import Any, BinaryIO
 
 from da_component.errors import InputError
+from da_component.files.output import result_file
 from da_component.jobs.folder import ResultFolder
 from da_component.jobs.plan import Piece, Task, group_tasks
 from da_component.jobs.work import Result, Work
-from da_component.output import result_file
 
 Runner = Callable[[Work, Iterator[Task]], Generator[Result, None, None]]
 Opener = Callable[[], AbstractContextManager[BinaryIO]]

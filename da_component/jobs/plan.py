@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from da_component import limits
-from da_component.dialog import Dialog
 from da_component.errors import InputError
-from da_component.jsonl import decode_dialog
-from da_component.reading import made_bare, placed, read_input
-from da_component.reading.inputs import Input
-from da_component.reading.source import rest_of_line, too_large
+from da_component.files.inputs import Input
+from da_component.files.reading import made_bare, placed, read_input
+from da_component.files.source import rest_of_line, too_large
+from da_component.records.dialog import Dialog
+from da_component.records.jsonl import decode_dialog
 
 TASK_BYTES = 2**18
 """About a second's work."""

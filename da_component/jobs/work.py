@@ -8,14 +8,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from da_component.dialog import Dialog, Turn
+from da_component.contracts.files import Writer, WriteRequest
 from da_component.errors import InputError, located
-from da_component.io_protocols import Writer, WriteRequest
+from da_component.files.inputs import Input
 from da_component.jobs.plan import Piece, Task
-from da_component.model import Model
-from da_component.reading.inputs import Input
-from da_component.reference import place_units
-from da_component.view import TurnView
+from da_component.records.dialog import Dialog, Turn
+from da_component.records.reference import place_units
+from da_component.records.view import TurnView
+from da_component.tagging.model import Model
 
 
 @dataclass(frozen=True)

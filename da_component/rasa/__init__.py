@@ -14,14 +14,14 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from da_component.adapter_model import model_for
-from da_component.dialog import Entity, Turn
 from da_component.errors import DialogActError, SettingsError
-from da_component.manifest import read_folder
-from da_component.model import Model
 from da_component.rasa.history import is_payload, tag_message
 from da_component.rasa.training import fingerprint, labelled_examples
+from da_component.records.dialog import Entity, Turn
 from da_component.settings import Settings, parse_settings
+from da_component.tagging.manifest import read_folder
+from da_component.tagging.model import Model
+from da_component.training.adapter_model import model_for
 
 log = logging.getLogger("da_component")
 

@@ -9,10 +9,10 @@ import msgspec
 from msgspec.structs import replace
 from rasa.shared.core.events import BotUttered, Event, Restarted, SessionStarted, UserUttered
 
-from da_component.dialog import Turn
 from da_component.errors import InputError
-from da_component.model import Model
-from da_component.pipeline import Step, Thread
+from da_component.records.dialog import Turn
+from da_component.tagging.model import Model
+from da_component.tagging.pipeline import Step, Thread
 
 log = logging.getLogger("da_component")
 

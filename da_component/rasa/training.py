@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from da_component.dialog import Dialog
 from da_component.errors import located
-from da_component.jsonl import dialog_from_builtins
-from da_component.manifest import MANIFEST
-from da_component.model import model_folder
-from da_component.reading.inputs import user_path
+from da_component.files.inputs import user_path
+from da_component.records.dialog import Dialog
+from da_component.records.jsonl import dialog_from_builtins
 from da_component.settings import Settings
+from da_component.tagging.manifest import MANIFEST
+from da_component.tagging.model import model_folder
 
 
 def labelled_examples(training_data: TrainingData) -> Iterator[Dialog]:

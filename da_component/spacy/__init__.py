@@ -9,12 +9,12 @@ from typing import Any
 
 import msgspec
 
-from da_component.adapter_model import model_for
 from da_component.errors import InputError, needs_extra
-from da_component.manifest import Manifest, read_folder
-from da_component.model import Model
 from da_component.settings import Settings, parse_settings
-from da_component.tracker import DialogActTracker
+from da_component.tagging.manifest import Manifest, read_folder
+from da_component.tagging.model import Model
+from da_component.tagging.tracker import DialogActTracker
+from da_component.training.adapter_model import model_for
 
 with needs_extra("spacy", "The spaCy component"):
     from spacy.language import Language

@@ -11,10 +11,10 @@ from typing import Any
 from msgspec.structs import replace
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
-from da_component.dialog import Entity, Turn, Unit, Word
 from da_component.errors import InputError
-from da_component.tracker import Message, Tracked, decode_turns
-from da_component.turn_input import make_turn
+from da_component.records.dialog import Entity, Turn, Unit, Word
+from da_component.records.turn_input import make_turn
+from da_component.tagging.tracker import Message, Tracked, decode_turns
 
 SPANS_KEY = "dialog_acts"
 REJECTED = "unknown"

@@ -13,16 +13,16 @@ import msgspec
 import numpy as np
 from msgspec.structs import replace
 
-from da_component.dialog import Dialog, Turn, Word
-from da_component.evaluation import evaluate
-from da_component.examples import labelled_views
-from da_component.model import Model, load_model
-from da_component.pipeline import Step, Thread
-from da_component.protocols import Explains, Explanation
+from da_component.contracts.parts import Explains, Explanation
+from da_component.evaluation.evaluate import evaluate
+from da_component.records.dialog import Dialog, Turn, Word
+from da_component.records.view import Floats, TurnView
+from da_component.tagging.model import Model, load_model
+from da_component.tagging.pipeline import Step, Thread
 from da_component.testing.corpus import toy_dialogs
 from da_component.testing.watchers import Watcher, is_json, require
-from da_component.training import train
-from da_component.view import Floats, TurnView
+from da_component.training.examples import labelled_views
+from da_component.training.train import train
 
 Kind = Literal["segmenter", "classifier", "normaliser", "sequence model"]
 

@@ -2,7 +2,7 @@
 
 import random
 
-from da_component.dialog import Dialog, Turn, Unit, Word
+from da_component.records.dialog import Dialog, Turn, Unit, Word
 
 THINGS = ["order", "ticket", "parcel", "table", "room", "card"]
 DAYS = ["Monday", "Tuesday", "Friday", "Sunday"]

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from da_component.dialog import Turn
-from da_component.protocols import UnitScores
-from da_component.view import Floats, TurnView
+from da_component.contracts.parts import UnitScores
+from da_component.records.dialog import Turn
+from da_component.records.view import Floats, TurnView
 
 
 class ConformanceError(AssertionError):

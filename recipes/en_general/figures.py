@@ -4,7 +4,7 @@ import click
 from msgspec.structs import replace
 
 from da_component import Dialog, Model, evaluate, load_model
-from da_component.evaluation import Evaluation
+from da_component.evaluation.evaluate import Evaluation
 from recipes import corpora
 from recipes.conditions import conditions
 from recipes.en_general.mixture import LEFT_OUT

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from da_component import Turn, Unit
-from da_component.bare import bare_word
+from da_component.records.bare import bare_word
 from recipes.en_general.written_text import turn_of
 
 _CONTENT = ["statement", "request", "wh_question", "yes_no_question", "choice_question"]

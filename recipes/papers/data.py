@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from da_component import Dialog, Model
 from da_component.atomic import atomic_file
-from da_component.bare import bare_dialog
-from da_component.evaluation import count_acts
-from da_component.examples import labelled_views, tagset
-from da_component.manifest import Manifest, Plugins, TaggingDefaults
-from da_component.measures import ActCounts
+from da_component.contracts.training_job import TrainingJob
+from da_component.evaluation.evaluate import count_acts
+from da_component.evaluation.measures import ActCounts
+from da_component.records.bare import bare_dialog
 from da_component.settings import Settings
-from da_component.training import train_parts
-from da_component.training_job import TrainingJob
-from da_component.tuning import best_threshold
+from da_component.tagging.manifest import Manifest, Plugins, TaggingDefaults
+from da_component.training.examples import labelled_views, tagset
+from da_component.training.train import train_parts
+from da_component.training.tuning import best_threshold
 from recipes import corpora
 from recipes.conditions import untimed
 

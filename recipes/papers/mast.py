@@ -3,7 +3,7 @@
 import time
 
 from da_component import evaluate, train
-from da_component.manifest import Plugins
+from da_component.tagging.manifest import Plugins
 from recipes.papers.data import Result, act_scores, dialogs, experiment, learning_sets, train_alone
 
 TRAINING_UNITS = 6496

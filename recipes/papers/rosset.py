@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from da_builtins.corpora.damsl import dimensions
 from da_component import Dialog, Model, evaluate
-from da_component.manifest import Plugins
+from da_component.tagging.manifest import Plugins
 from recipes.papers.data import (
     FOLDERS,
     SMALL_TEST_UNITS,

@@ -7,7 +7,7 @@ development split, and then at one half, which makes the fewest errors.
 import click
 import numpy as np
 
-from da_component.tuning import best_threshold
+from da_component.training.tuning import best_threshold
 from recipes.prosody.gaps import gain, gaps_of
 from recipes.prosody.models import bare_split, fused_model, segmenter_alone, without_acoustics
 

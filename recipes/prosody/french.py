@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from da_builtins.corpora.turns import Said, as_turn
 from da_builtins.prosody.features import feature_names, features_of
 from da_component import Dialog, Word, read_dialogs
-from da_component.bare import bare_dialog
-from da_component.examples import labelled_views
 from da_component.plugin import Floats
+from da_component.records.bare import bare_dialog
+from da_component.training.examples import labelled_views
 from recipes import corpora
 from recipes.conditions import untimed
 from recipes.prosody.gaps import compare

@@ -10,7 +10,7 @@ from da_builtins.prosody.times import word_times
 from da_builtins.prosody.timing_features import pauses_after
 from da_component import Dialog, Model
 from da_component.plugin import Floats
-from da_component.reference import place_units
+from da_component.records.reference import place_units
 
 _RESAMPLES = 2000
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from da_builtins.prosody.variants import silences, unit_ends
 from da_component import DialogActTracker, Turn
-from da_component.examples import labelled_views
 from da_component.plugin import TurnView
+from da_component.training.examples import labelled_views
 from recipes.prosody.models import bare_split, chosen_model
 
 # With the share of the moments at which to ask.

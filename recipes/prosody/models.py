@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from da_component import Dialog, Model, Word, load_model, train
-from da_component.bare import bare_dialog
-from da_component.manifest import Plugins
+from da_component.records.bare import bare_dialog
+from da_component.tagging.manifest import Plugins
 from recipes import corpora
 
 

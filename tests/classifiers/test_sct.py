@@ -11,7 +11,7 @@ from da_builtins.classifiers.sct.growing import grow_tree
 from da_builtins.classifiers.sct.patterns import GAP, Keywords, matches, refine
 from da_builtins.classifiers.sct.questions import Texts, answers, refined
 from da_component import Dialog, DialogActTracker, Turn, Unit, evaluate, train
-from da_component.bare import bare_dialog
+from da_component.records.bare import bare_dialog
 from tests.toy import toy_dialogs
 
 units = st.text("abc", min_size=1, max_size=8)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from da_component import Dialog, Plugin, Turn, Unit, evaluate, hookimpl, load_model, read_dialogs
-from da_component.registry import Registry
+from da_component.contracts.registry import Registry
 from tests.command_line import PROGRAM, write_jsonl
 from tests.toy import toy_dialogs
 

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from da_component import InputError
-from da_component.output import result_file
+from da_component.files.output import result_file
 from tests.command_line import started, wait_until, write_jsonl
 from tests.toy import toy_dialogs
 

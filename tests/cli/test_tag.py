@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from da_component import Dialog, Turn, Unit, load_model, read_dialogs
-from da_component.jsonl import encode_dialog
+from da_component.records.jsonl import encode_dialog
 from tests.command_line import on_terminal, started, write_jsonl
 from tests.toy import toy_dialogs
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from da_builtins.segmenters.lm import LanguageModelSegmenter
 from da_component import Dialog, DialogActTracker, Turn, Unit, evaluate, load_model, train
-from da_component.decoding import cut_at, find_rivals, rival_views
 from da_component.plugin import TurnView
+from da_component.tagging.decoding import cut_at, find_rivals, rival_views
 from tests.toy import toy_dialogs
 
 boundaries = st.lists(st.floats(0, 1), min_size=1, max_size=150).map(np.array)

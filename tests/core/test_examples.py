@@ -1,5 +1,5 @@
 from da_component import Dialog, Turn, Unit
-from da_component.examples import hold_out, labelled_views
+from da_component.training.examples import hold_out, labelled_views
 
 
 def test_few_dialogs_spare_their_middle_and_teach_their_ends():

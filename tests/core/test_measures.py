@@ -2,9 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from da_component import Dialog, InputError, Turn, Unit, evaluate
-from da_component.measures import ActCounts, SegmentCounts
-from da_component.reference import place_units
-from da_component.view import TurnView
+from da_component.evaluation.measures import ActCounts, SegmentCounts
+from da_component.records.reference import place_units
+from da_component.records.view import TurnView
 from tests.toy import toy_dialogs
 
 

@@ -21,9 +21,9 @@ from da_component import (
     load_model,
     train,
 )
-from da_component.jsonl import decode_dialog, encode_dialog
-from da_component.manifest import TaggingDefaults
-from da_component.results import main_act
+from da_component.records.jsonl import decode_dialog, encode_dialog
+from da_component.tagging.manifest import TaggingDefaults
+from da_component.tagging.results import main_act
 from tests.toy import toy_dialogs
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

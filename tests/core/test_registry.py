@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from da_component import PluginError, read_dialogs, train
-from da_component.output import writer_name
-from da_component.registry import installed
+from da_component.contracts.registry import installed
+from da_component.files.output import writer_name
 from tests.toy import toy_dialogs
 
 HOOK = """
@@ -92,7 +92,7 @@ def test_importing_the_core_imports_no_plugin():
 
 
 def test_listing_the_plugins_imports_nothing_heavy():
-    modules = modules_after("from da_component.registry import installed; installed()")
+    modules = modules_after("from da_component.contracts.registry import installed; installed()")
     heavy = "spacy rasa rasa_sdk parselmouth torch transformers sklearn onnxruntime ray redis"
     assert "da_builtins" in modules
     assert not modules & set(heavy.split())

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from da_component import Plugin, hookimpl
+from da_component.contracts.registry import installed
 from da_component.plugin import UnitScores
-from da_component.registry import installed
 from da_component.testing import ConformanceError, check_plugin
 
 

@@ -15,8 +15,8 @@ from da_component import (
     Turn,
     Word,
 )
-from da_component import tracker as tracker_module
-from da_component.tracker import decode_turns
+from da_component.tagging import tracker as tracker_module
+from da_component.tagging.tracker import decode_turns
 from tests.echo_model import echo, replayed  # noqa: F401
 
 # ruff: noqa: F811

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from da_component import InputError, Turn, Unit, Word, limits
-from da_component.bare import bare_turn, bare_word
-from da_component.reference import place_units
-from da_component.view import TurnView
+from da_component.records.bare import bare_turn, bare_word
+from da_component.records.reference import place_units
+from da_component.records.view import TurnView
 
 
 def words_of(text, *listed):

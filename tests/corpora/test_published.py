@@ -5,8 +5,8 @@ import pytest
 from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.swda import clean
 from da_component import InputError, load_model, read_dialogs
-from da_component.examples import labelled_views
-from da_component.reading import read_for_training
+from da_component.files.reading import read_for_training
+from da_component.training.examples import labelled_views
 
 SWDA = """act_tag,caller,text
 qy^d,A,"{D So, } [ you, + you ] keep bees --"

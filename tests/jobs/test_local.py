@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from da_component import Dialog, DialogActError, Turn, Unit, read_dialogs
+from da_component.files.inputs import list_inputs
+from da_component.files.output import load_writer
 from da_component.jobs import local, plan
 from da_component.jobs.work import Work
-from da_component.output import load_writer
-from da_component.reading.inputs import list_inputs
 from tests.command_line import write_jsonl
 from tests.toy import toy_dialogs
 

@@ -7,8 +7,8 @@ from da_builtins.prosody.damage import DAMAGES, damage_times
 from da_builtins.prosody.times import usable, word_times
 from da_builtins.prosody.variants import silences
 from da_component import Dialog, Turn, Unit, Word
-from da_component.examples import labelled_views
 from da_component.plugin import TurnView
+from da_component.training.examples import labelled_views
 from tests.voice import RATE, timed_view, voice
 
 NAN = float("nan")

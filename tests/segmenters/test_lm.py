@@ -6,8 +6,8 @@ import pytest
 from da_builtins.polygrams.table import Polygram, windows_of
 from da_builtins.polygrams.tokens import BOUNDARY, END, START, Vocabulary, bare_tokens
 from da_component import Dialog, DialogActTracker, SettingsError, Turn, Unit, evaluate, train
-from da_component.bare import bare_dialog
 from da_component.plugin import PartFiles, TurnView
+from da_component.records.bare import bare_dialog
 from tests.toy import toy_dialogs
 
 

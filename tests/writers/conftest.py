@@ -3,7 +3,7 @@ import io
 import pytest
 
 from da_component import load_model
-from da_component.output import load_writer
+from da_component.files.output import load_writer
 from da_component.plugin import WriteRequest
 
 

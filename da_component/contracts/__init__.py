@@ -1,0 +1,1 @@
+"""What plugins must do, and how they are registered and found."""

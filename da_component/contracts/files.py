@@ -1,0 +1,83 @@
+"""What readers and writers of files must do."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, Protocol, runtime_checkable
+
+from da_component.records.dialog import Dialog
+
+if TYPE_CHECKING:
+    from da_component.files.source import Source
+
+
+class Format(Protocol):
+    """Reads one kind of transcript file. The constructor takes no arguments.
+
+    Two attributes are optional. `suffixes` claims endings that a folder's listing would pass over,
+    such as ".html". `loose = True` has the format asked only after the stricter ones.
+    """
+
+    def recognises(self, source: "Source") -> bool: ...
+
+    def read(self, source: "Source") -> Iterator[Dialog]:
+        """Raise InputError with the place in the file; the file's name is added for you."""
+
+
+@runtime_checkable
+class JoinsFiles(Protocol):
+    """A format in which one dialog may lie in several files, such as one a speaker."""
+
+    suffixes: Sequence[str]
+    """In lower case and with the dot."""
+
+    def belong_together(self, sources: Sequence["Source"]) -> bool:
+        """Asked of files in one folder whose names differ only in their last part."""
+
+    def read_together(self, sources: Sequence["Source"]) -> Iterator[Dialog]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class CorpusRequest:
+    folder: Path
+    split: str | None = None
+    """One of the corpus's `splits`, or None for all of it."""
+    tagset: str | None = None
+    """One of the corpus's `tagsets`, or None for the first."""
+    as_spoken: bool = False
+    """Leave a unit that another speaker interrupted in its two places."""
+
+
+class Corpus(Protocol):
+    """Reads a corpus in its publisher's layout. The constructor takes no arguments."""
+
+    splits: Sequence[str]
+    """Those of train, dev and test that it has."""
+    tagsets: Sequence[str]
+
+    def recognises(self, folder: Path) -> bool: ...
+
+    def read(self, request: CorpusRequest) -> Iterator[Dialog]: ...
+
+
+@dataclass(slots=True)
+class WriteRequest:
+    dialogs: Iterable[Dialog]
+    """Lazy, and to be gone through once."""
+    stream: BinaryIO
+    labels: list[str] = field(default_factory=list)
+    """The model's acts."""
+
+
+class Writer(Protocol):
+    """Writes dialogs, tagged or not. The constructor takes no arguments.
+
+    Three flags are optional. `concatenates`: outputs can be joined end to end, so workers share
+    the writing. `one_dialog`: a file holds only one, so a folder gets a file for each.
+    `for_terminals`: it makes text harmless itself, so its own colour codes are let through.
+    """
+
+    suffixes: Sequence[str]
+    """The endings of file names that choose it, with the dot. New files get the first."""
+
+    def write(self, request: WriteRequest) -> None: ...

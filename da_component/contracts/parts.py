@@ -1,0 +1,111 @@
+"""What the parts of a model must do.
+
+A part is a class. `train` writes its files, and the constructor reads them. A part keeps no
+conversation state, may be called from several threads, and gives a turn the same result whatever
+else is in the batch. It is never shown a turn without words.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from msgspec import Struct
+
+from da_component.contracts.part_files import PartFiles
+from da_component.records.dialog import Turn
+from da_component.records.view import Floats, TurnView
+
+if TYPE_CHECKING:
+    from da_component.contracts.training_job import TrainingJob
+
+
+class UnitScores(Struct, gc=False):
+    """A classifier's result for one turn."""
+
+    acts: Floats
+    """A row for each span and a column for each label. Each row sums to one."""
+    dimensions: list[dict[str, str]] | None = None
+    """For each span, the tag chosen in each dimension."""
+
+
+@dataclass(slots=True)
+class Explanation:
+    """Why a unit got its act."""
+
+    lines: list[str]
+    """For people to read."""
+    details: dict[str, Any] = field(default_factory=dict)
+    """The same as JSON values."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.lines)
+
+
+class Part(Protocol):
+    context_turns: int
+    """How many earlier turns it is shown. With 0, all turns of a dialog can share a batch."""
+
+    def __init__(self, files: PartFiles) -> None: ...
+
+    @classmethod
+    def train(cls, job: "TrainingJob") -> None: ...
+
+
+class Segmenter(Part, Protocol):
+    """One that uses word times sets `reads_times = True`, so that fusion counts them once."""
+
+    def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
+        """For each turn, the probability that a unit ends after each word.
+
+        The last word's counts only in a turn in progress, where it becomes `complete`.
+        """
+
+
+class Classifier(Part, Protocol):
+    labels: list[str]
+
+    def classify(self, turns: Sequence[TurnView]) -> list[UnitScores]:
+        """Score the `spans` of each turn."""
+
+
+class Normaliser(Part, Protocol):
+    def normalise(self, turn: TurnView) -> list[str]:
+        """One string for each of the turn's words: the word, or a placeholder for it."""
+
+
+class SequenceModel(Part, Protocol):
+    """A model of which act follows which. Its columns are `TrainingJob.labels`."""
+
+    def rescore(self, turn: TurnView, scores: Floats) -> tuple[Floats, float]:
+        """Weigh a classifier's scores for the turn's spans by the acts around them.
+
+        Also return how well the acts fit together, by which rival segmentations compete: a log
+        ratio that is near 0 for acts that tell nothing, however many units there are.
+        """
+
+    def predict_next(self, context: Sequence[Turn], speaker: str | None) -> Floats:
+        """The probability of each act for the next unit. `speaker` None is whoever speaks."""
+
+
+@runtime_checkable
+class Explains(Protocol):
+    """Optional for classifiers."""
+
+    def explain(self, turn: TurnView) -> list[Explanation]:
+        """The reasons for each of the turn's `spans`."""
+
+
+@runtime_checkable
+class Describes(Protocol):
+    """Optional for any part."""
+
+    def describe(self) -> list[str]:
+        """Lines that `da-component info` prints, such as a tree's rules."""
+
+
+@runtime_checkable
+class Fuses(Protocol):
+    """Optional for segmenters, so that the `fuse_with` setting can name their model."""
+
+    def fuse(self, other: Segmenter) -> Segmenter:
+        """A segmenter that joins this one's evidence to the other's."""

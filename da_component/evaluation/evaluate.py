@@ -1,0 +1,170 @@
+"""Measure a model on labelled dialogs."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from da_component.contracts.training_job import Progress, no_progress
+from da_component.errors import InputError
+from da_component.evaluation.measures import ActCounts, SegmentCounts, act_of
+from da_component.files.reading import read_dialogs
+from da_component.records.dialog import Dialog, Turn, Unit
+from da_component.records.reference import labelled_units
+from da_component.records.turn_input import checked_dialog
+from da_component.tagging.model import Model, as_model
+
+_RESAMPLES = 1000
+_MOST_MISTAKES = 2000
+
+
+@dataclass(frozen=True)
+class Mistake:
+    dialog: str | int | None
+    context: list[Turn]
+    """The turns before it, and last its own."""
+    reference: Unit
+    tagged: Unit
+
+
+@dataclass
+class Evaluation:
+    model: str
+    acts: ActCounts = field(default_factory=ActCounts)
+    segments: SegmentCounts = field(default_factory=SegmentCounts)
+    sweep: dict[float, SegmentCounts] = field(default_factory=dict)
+    mistakes: list[Mistake] = field(default_factory=list)
+    """The first wrong acts on reference units."""
+    by_dialog: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
+    """For some measures, each dialog's numerator and denominator."""
+
+    def __getitem__(self, key: str) -> Any:
+        measures = self.measures()
+        return measures[key] if key in measures else self.to_dict()[key]
+
+    def measures(self) -> dict[str, Any]:
+        """The headline figures, as fractions."""
+        return {**self.acts.measures(), **self.segments.measures()}
+
+    def intervals(self) -> dict[str, list[float]]:
+        """95% intervals, by resampling whole dialogs."""
+        intervals = {}
+        for key, pairs in self.by_dialog.items():
+            counts = np.array([pair for pair in pairs if pair[1]])
+            if len(counts) > 1:
+                draw = np.random.default_rng(0).integers
+                sums = [
+                    counts[draw(len(counts), size=len(counts))].sum(0) for _ in range(_RESAMPLES)
+                ]
+                shares = [part / whole for part, whole in sums]
+                intervals[key] = np.percentile(shares, [2.5, 97.5]).tolist()
+        return intervals
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything as JSON values."""
+        report = {
+            "model": self.model,
+            "turns": self.segments.turns,
+            "units": self.segments.units,
+            "labelled_units": self.acts.units,
+            **self.measures(),
+            "intervals": self.intervals(),
+            "boundaries": self.segments.boundary_table(),
+            "acts": self.acts.per_act(),
+            "confusions": [
+                {"reference": wanted, "predicted": got, "count": count}
+                for (wanted, got), count in self.acts.confusions.most_common()
+                if wanted != got
+            ],
+        }
+        if self.acts.tags:
+            report["dimensions"] = self.acts.dimension_measures()
+        if self.sweep:
+            report["sweep"] = [{"threshold": t, **c.measures()} for t, c in self.sweep.items()]
+        return report
+
+
+def evaluate(
+    corpus: Iterable[Dialog] | str | os.PathLike[str],
+    model: Model | str | os.PathLike[str] = "en-general",
+    *,
+    thresholds: Sequence[float] = (),
+    progress: Progress = no_progress,
+    **settings: Any,
+) -> Evaluation:
+    """Measure on labelled dialogs or their path. A published corpus gives its test split.
+
+    Each of the `thresholds` adds a row to the sweep.
+    """
+    model = as_model(model, settings)
+    if isinstance(corpus, str | os.PathLike):
+        corpus = read_dialogs(corpus, default_split="test")
+    dialogs = list(map(checked_dialog, corpus))
+    evaluation, passes = Evaluation(model.id), 2 + len(thresholds)
+
+    def watched(done_passes: int) -> Iterator[Dialog]:
+        for done, dialog in enumerate(dialogs, done_passes * len(dialogs) + 1):
+            yield dialog
+            progress("Measuring", done, passes * len(dialogs))
+
+    for segments in count_segments(model, watched(0)):
+        evaluation.segments += segments
+        wrong_gaps = segments.missed + segments.spurious
+        for key, pair in {
+            "boundary_accuracy": (segments.gaps - wrong_gaps, segments.gaps),
+            "boundary_f1": (2 * segments.found, 2 * segments.found + wrong_gaps),
+            "dser": (segments.units - segments.matched, segments.units),
+            "der": (segments.units - segments.matched_with_act, segments.units),
+        }.items():
+            evaluation.by_dialog.setdefault(key, []).append(pair)
+    if not evaluation.segments.turns:
+        raise InputError(
+            "no turn of the corpus has `units` or an `act`, so there is nothing to measure."
+        )
+    for acts in count_acts(model, watched(1), evaluation.mistakes):
+        evaluation.acts += acts
+        evaluation.by_dialog.setdefault("accuracy", []).append((acts.right, acts.units))
+    for number, threshold in enumerate(thresholds, 2):
+        evaluation.sweep[threshold] = SegmentCounts()
+        variant = model.with_settings(threshold=threshold, decoding="threshold")
+        for segments in count_segments(variant, watched(number)):
+            evaluation.sweep[threshold] += segments
+    return evaluation
+
+
+def count_segments(model: Model, dialogs: Iterable[Dialog]) -> Iterator[SegmentCounts]:
+    """For each dialog, how the model's own units compare with the reference."""
+    for dialog, steps in model.tag_steps(map(as_test, dialogs)):
+        counts = SegmentCounts()
+        for turn, step in zip(dialog.turns, steps):
+            if turn.reference_units and turn.units:
+                counts.add(step.reference, turn.units, len(step.view.words))
+        yield counts
+
+
+def count_acts(
+    model: Model, dialogs: Iterable[Dialog], mistakes: list[Mistake] | None = None
+) -> Iterator[ActCounts]:
+    """For each dialog, how the model labels the reference's units."""
+    for dialog, steps in model.tag_steps(map(as_test, dialogs), keep_units=True):
+        counts = ActCounts()
+        for index, (turn, step) in enumerate(zip(dialog.turns, steps)):
+            for reference, tagged in zip(step.reference, turn.units):
+                counts.add(reference, tagged)
+                wrong = reference.acts and act_of(tagged) not in reference.acts
+                if wrong and mistakes is not None and len(mistakes) < _MOST_MISTAKES:
+                    context = dialog.turns[max(0, index - 2) : index + 1]
+                    mistakes.append(Mistake(dialog.id, context, reference, tagged))
+        yield counts
+
+
+def as_test(dialog: Dialog) -> Dialog:
+    """A turn's `act` is a label here, so the model is not told it."""
+    turns = [
+        replace(turn, known_act=None, units=labelled_units(turn)) if turn.known_act else turn
+        for turn in dialog.turns
+    ]
+    return replace(dialog, turns=turns)

@@ -1,0 +1,204 @@
+"""A file or stream that a format is asked to recognise and read."""
+
+import io
+import json
+import re
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import msgspec
+
+from da_component import limits
+from da_component.errors import InputError
+from da_component.records.jsonl import json_fault
+
+_HEAD_BYTES = 2**14
+_UTF8 = ("utf-8", "utf-8-sig")
+_JSON_START = re.compile(r'(?:\[\s*)?\{\s*["}]|\[\s*\]\s*$')
+_STRING_OR_NAN = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity')
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """What a user can say about how to read. Each format heeds those that concern it."""
+
+    format: str | None = None
+    """The name of a format. Without it, each file's is recognised."""
+    encoding: str | None = None
+    """Of text files other than JSON. Without it, each file's is detected."""
+    tiers: Sequence[str] = ()
+    """The tiers that hold the speech, by name or by a pattern such as `*-utts`."""
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The header of the column for each role, such as {"text": "Answer"}."""
+    split: str | None = None
+    default_split: str | None = None
+    """Applies only to a published corpus, and only without `split`."""
+    tagset: str | None = None
+    as_spoken: bool = False
+    bare: bool = False
+
+
+class _Malformed(InputError):
+    pass
+
+
+def _raise(error: InputError) -> None:
+    raise error
+
+
+class Source:
+    """Views of one input. Recognise it by `suffix`, `head` or `json_keys`, which spoil nothing."""
+
+    def __init__(
+        self,
+        stream: BinaryIO,
+        path: Path | None = None,
+        options: ReadOptions | None = None,
+        report: Callable[[InputError], None] = _raise,
+    ) -> None:
+        self.path = path
+        """None for standard input."""
+        self.suffix = path.suffix.lower() if path else ""
+        self.options = options or ReadOptions()
+        self.report = report
+        """Call it with the error of one record, and go on to the next if it returns."""
+        self._stream = stream
+        self._taken = stream.read(_HEAD_BYTES)  # A pipe cannot be read twice.
+        self._unicode = json.detect_encoding(self._taken)
+        self.head = self._taken.decode(self._unicode, "replace").lstrip()
+        """The first 16 kB, from the first visible character. Only its ASCII can be relied on."""
+
+    @cached_property
+    def data(self) -> bytes:
+        """All the bytes."""
+        known = self.path.stat().st_size if self.path else 0
+        pieces, size = [self._taken], len(self._taken)
+        while max(size, known) <= limits.WHOLE_FILE_BYTES:
+            if not (piece := self._stream.read(max(known - size, 2**16))):
+                self._taken = b"".join(pieces)
+                return self._taken
+            pieces.append(piece)
+            size += len(piece)
+        raise too_large("the file")
+
+    @cached_property
+    def text(self) -> str:
+        """All the text, with every line ending in a line feed."""
+        try:
+            text = self.data.decode(self.options.encoding or _encoding(self.data))
+        except (UnicodeError, LookupError) as error:
+            raise InputError(
+                f"it cannot be read as text ({error}); save it as UTF-8, or give its --encoding."
+            ) from None
+        text = text.removeprefix("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+    @cached_property
+    def is_json(self) -> bool:
+        """Whether the file begins as a JSON object does, or an array of them."""
+        return bool(_JSON_START.match(self.head))
+
+    @cached_property
+    def json_keys(self) -> Mapping[str, msgspec.Raw]:
+        """The members of the first JSON record, unparsed. Empty for any other file."""
+        try:
+            if self.is_json:
+                _, first = next(self.json_records())
+                return parse_json(first, dict[str, msgspec.Raw])  # type: ignore[no-any-return]
+        except (_Malformed, StopIteration):
+            pass
+        return {}
+
+    def json_records(self) -> Iterator[tuple[str, bytes]]:
+        """The file's JSON object, those of its array, or the one on each line, all unparsed.
+
+        Each comes with its place, to go before a message. Lines are read one at a time.
+        """
+        if not self._in_lines:
+            records = self._whole_records
+            for number, record in enumerate(records, 1):
+                yield f"item {number}: " if len(records) > 1 else "", record
+            return
+        lines = chain(io.BytesIO(self._first_lines), iter(self._line, b""))
+        for number, line in enumerate(lines, 1):
+            if not line.isspace():
+                yield f"line {number}: ", line
+
+    @cached_property
+    def _in_lines(self) -> bool:
+        """Whether the JSON has a record a line. Of one that is spread out, no line is whole."""
+        first, line_end, _ = self.head.partition("\n")
+        if first.strip() == "{" or first.startswith("["):
+            return False
+        return not line_end or first.rstrip().endswith("}") or self.suffix in (".jsonl", ".ndjson")
+
+    @cached_property
+    def _first_lines(self) -> bytes:
+        """What has been taken from the stream, up to the end of a line."""
+        if self._unicode not in _UTF8:
+            return self._utf8
+        self._taken += self._line()
+        return self._taken.removeprefix(BOM_UTF8)
+
+    @cached_property
+    def _whole_records(self) -> list[bytes]:
+        whole = self._utf8
+        if not self.head.startswith("["):
+            return [whole]
+        return list(map(bytes, parse_json(whole, list[msgspec.Raw])))
+
+    @cached_property
+    def _utf8(self) -> bytes:
+        return self.data if self._unicode == "utf-8" else self.data.decode(self._unicode).encode()
+
+    def _line(self) -> bytes:
+        pieces, size = [], 0
+        for piece in rest_of_line(self._stream):
+            pieces.append(piece)
+            if (size := size + len(piece)) > limits.WHOLE_FILE_BYTES:
+                raise too_large("a line")
+        return b"".join(pieces)
+
+
+def rest_of_line(stream: BinaryIO) -> Iterator[bytes]:
+    """In pieces, so that a line can be measured before it is held."""
+    while piece := stream.readline(2**20):
+        yield piece
+        if piece.endswith(b"\n"):
+            return
+
+
+def parse_json(record: bytes, shape: Any, place: str = "") -> Any:
+    """Parse into a type that msgspec knows. Numbers may be in quotes, as some vendors put them."""
+    try:
+        return _decoder(shape).decode(record)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        # Python writes NaN for a missing number, though JSON has no such value.
+        if (mended := _STRING_OR_NAN.sub(lambda found: found[1] or b"null", record)) != record:
+            return parse_json(mended, shape, place)
+        raise _Malformed(place + json_fault(error, record)) from None
+
+
+def _encoding(data: bytes) -> str:
+    from chardet import EncodingEra, detect
+
+    era = EncodingEra.MODERN_WEB
+    found = detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
+    return found["encoding"] or "utf-8"
+
+
+@cache
+def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(shape, strict=False)
+
+
+def too_large(what: str) -> InputError:
+    return InputError(
+        f"{what} is over {limits.WHOLE_FILE_BYTES // 2**20} MB, the limit for what must be read "
+        "whole; split it, or use dialog JSONL with a dialog a line."
+    )

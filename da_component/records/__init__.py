@@ -1,0 +1,1 @@
+"""Dialogs, turns, units and words, and how they are checked and serialised."""

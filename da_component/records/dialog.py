@@ -1,0 +1,118 @@
+"""Dialogs, turns, units and words: the records that every part of the product exchanges."""
+
+from typing import Any
+
+from msgspec import Struct, field
+
+# Keys that we don't know travel under a name that no user's key will have.
+EXTRA_KEY = "\u2063extra"
+
+
+class Record(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
+    """Records are immutable. Derive one from another with `msgspec.structs.replace`.
+
+    Those that come in great numbers hold no cycles, and are spared the garbage collector's rounds.
+    """
+
+
+class Syllable(Record, frozen=True, gc=False):
+    """Measures of one syllable: times in seconds, pitch in hertz, intensity in decibels."""
+
+    start: float
+    end: float
+    pitch: float | None = None
+    intensity: float | None = None
+    peak_intensity: float | None = None
+    # The semitones by which the pitch rises from the syllable's start to its end.
+    glide: float | None = None
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+
+class Word(Record, frozen=True, gc=False):
+    """A word with its times in seconds, on the clock of the audio."""
+
+    text: str
+    start: float | None = None
+    end: float | None = None
+    syllables: list[Syllable] | None = None
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+
+class Entity(Record, frozen=True):
+    """A range of a turn's text that an earlier component recognised."""
+
+    start_char: int
+    end_char: int
+    label: str
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+
+class Unit(Record, frozen=True, gc=False):
+    """A run of a turn's words that does one thing.
+
+    A tagged unit has offsets, and one act or None if it was rejected. A labelled unit may lack
+    offsets, and may list several acts of which any counts as right.
+    """
+
+    text: str
+    start_char: int | None = None
+    end_char: int | None = None
+    act: str | list[str] | None = None
+    confidence: float | None = None
+    start: float | None = None
+    end: float | None = None
+    dimensions: dict[str, str] = {}
+    scores: dict[str, float] = {}
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+    @property
+    def acts(self) -> list[str]:
+        """The acts that this unit may be: none, one or several."""
+        if self.act is None:
+            return []
+        return [self.act] if isinstance(self.act, str) else self.act
+
+
+class Turn(Record, frozen=True, gc=False):
+    """What one speaker says before another speaks."""
+
+    text: str
+    speaker: str | None = None
+    id: str | int | None = None
+    start: float | None = None
+    end: float | None = None
+    channel: int | None = None
+    role: str | None = None
+    words: list[Word] | None = None
+    entities: list[Entity] | None = None
+    known_act: str | None = field(default=None, name="act")
+    units: list[Unit] = []
+    reference_units: list[Unit] | None = None
+    main_act: str | None = None
+    index: int | None = None
+    model: str | None = None
+    complete: float | None = None
+    # What plugins want to find again when this turn is context, such as a speaker's mean pitch.
+    notes: dict[str, Any] = {}
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+    @property
+    def act(self) -> str | None:
+        """The main act: the last unit's, passing over courtesies and fillers."""
+        return self.known_act or self.main_act
+
+
+class Dialog(Record, frozen=True, kw_only=True):
+    """A conversation. `audio` is the path of its recording."""
+
+    id: str | int | None = None
+    audio: str | None = None
+    turns: list[Turn]
+    extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+
+    def _repr_html_(self) -> str:
+        """Draw the dialog in a notebook."""
+        from da_component.contracts.registry import installed
+
+        drawing: str = installed().load("writer", "html")().fragment(self)
+        return drawing

@@ -1,0 +1,50 @@
+"""What a plugin is shown of a turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from da_component.records.dialog import Turn, Unit, Word
+from da_component.records.words import Range, locate_words
+
+Floats = NDArray[np.floating[Any]]
+Audio = str | PathLike[str] | tuple[NDArray[Any], float]
+"""The path of a recording, or its samples and their rate in hertz."""
+
+
+@dataclass(slots=True)
+class TurnView:
+    """One turn on its way through a model. Later releases may add fields."""
+
+    turn: Turn
+    """The text, speaker, role, channel and entities. Outside training it holds no labels."""
+    words: list[str]
+    """The words with their punctuation. The model's normaliser may have replaced some."""
+    starts: Sequence[int]
+    ends: Sequence[int]
+    """Where each word starts and ends in `turn.text`."""
+    timed: Sequence[Word] | None = None
+    """A record for each word, if the caller gave any. A record may still lack its times."""
+    audio: Audio | None = None
+    context: Sequence[Turn] = ()
+    """Up to `context_turns` earlier turns, oldest first, with the acts that they were given."""
+    spans: list[Range] = field(default_factory=list)
+    """For classifiers: each unit's first word and the one after its last."""
+    reference: list[Unit] = field(default_factory=list)
+    """In training only: the labelled unit of each span."""
+    silence: float | None = None
+    """None for a whole turn. For a turn in progress, the seconds since its last word."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """JSON values to keep with the turn. They come back in `context[i].notes`."""
+    shared: dict[Any, Any] = field(default_factory=dict)
+    """Work that the segmenter leaves for the classifier, such as an encoder's output."""
+
+    @classmethod
+    def of(cls, turn: Turn, audio: Audio | None = None) -> "TurnView":
+        words, starts, ends, timed = locate_words(turn)
+        # The garbage collector soon forgets a tuple of numbers, and never a list.
+        return cls(turn, words, tuple(starts), tuple(ends), timed, audio)

@@ -1,0 +1,1 @@
+"""The model, the pipeline that every turn takes, and the tracker."""

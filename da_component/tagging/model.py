@@ -1,0 +1,195 @@
+"""A trained model: load it, tag dialogs with it, save it."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from da_component import limits
+from da_component.contracts.part_files import PartFiles
+from da_component.contracts.parts import Describes, Explains, Explanation, Fuses, SequenceModel
+from da_component.contracts.registry import installed
+from da_component.contracts.training_job import load_part
+from da_component.errors import DialogActError, InputError, ModelError, SettingsError, suggest
+from da_component.files.inputs import user_path
+from da_component.records.dialog import Dialog, Turn
+from da_component.records.turn_input import checked_dialog
+from da_component.settings import Settings, parse_settings
+from da_component.tagging.manifest import Manifest, read_folder, tagging_choices, write_folder
+from da_component.tagging.pipeline import Pipeline, Step, Thread
+
+# Enough for the parts to work in large batches, and few enough to keep memory flat.
+_BATCH_WORDS = 20_000
+
+
+class Model:
+    """Get one from `load_model` or `train`. It is safe to share between threads, and pickles."""
+
+    def __init__(
+        self, manifest: Manifest, contents: dict[str, bytes], settings: Settings | None = None
+    ) -> None:
+        self.manifest = manifest
+        self.contents = contents
+        self.settings = settings = settings or Settings()
+        digest = hashlib.sha256(msgspec.json.encode(manifest.files)).hexdigest()
+        self.id = f"{manifest.name}@{digest[:8]}"
+        self._parts = parts = _load_parts(manifest, PartFiles(contents, threads=settings.threads))
+        if settings.fuse_with:
+            parts["segmenter"] = _fusing_segmenter(settings.fuse_with).fuse(parts["segmenter"])
+        self.context_turns: int = max(part.context_turns for part in parts.values())
+        """How many earlier turns the model sees."""
+        if self.context_turns > limits.CONTEXT_TURNS:
+            raise ModelError(f"a model may see at most {limits.CONTEXT_TURNS} earlier turns.")
+        self.pipeline = Pipeline(
+            self.id,
+            replace(manifest.settings, **tagging_choices(settings)),
+            parts["segmenter"],
+            parts.get("classifier"),
+            parts.get("sequence_model"),
+            parts.get("normaliser"),
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Model, (self.manifest, self.contents, self.settings)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.id}>"
+
+    @property
+    def labels(self) -> list[str]:
+        return self.manifest.labels
+
+    def with_settings(self, **settings: Any) -> "Model":
+        """The same model with some settings changed."""
+        merged = parse_settings({**msgspec.to_builtins(self.settings), **settings}, Settings)
+        return Model(self.manifest, self.contents, merged)
+
+    def tag(self, dialogs: Iterable[Dialog], *, keep_units: bool = False) -> Iterator[Dialog]:
+        """Tag dialogs lazily and in order. `keep_units` classifies the units that they have."""
+        for dialog, _ in self.tag_steps(dialogs, keep_units=keep_units):
+            yield dialog
+
+    def tag_steps(
+        self, dialogs: Iterable[Dialog], *, keep_units: bool = False
+    ) -> Iterator[tuple[Dialog, list[Step]]]:
+        """As `tag`, with each turn's words, spans and boundary probabilities."""
+        batch: list[tuple[Dialog, Thread]] = []
+        words = 0
+        for number, dialog in enumerate(map(checked_dialog, dialogs), 1):
+            steps = self._prepare(dialog, number, keep_units)
+            batch.append((dialog, Thread(steps)))
+            words += 1 + sum(len(step.view.words) + 1 for step in steps)
+            if words >= _BATCH_WORDS:
+                yield from self._run(batch)
+                batch, words = [], 0
+        yield from self._run(batch)
+
+    def predict_next(self, context: Sequence[Turn], speaker: str | None = None) -> dict[str, float]:
+        """The probability of each act for the unit after these turns, likeliest first."""
+        sequence_model: SequenceModel | None = self._parts.get("sequence_model")
+        if sequence_model is None:
+            raise ModelError(f"{self.id} has no sequence model, so it cannot predict an act.")
+        recent = context[max(0, len(context) - sequence_model.context_turns) :]
+        probabilities = sequence_model.predict_next(recent, speaker).tolist()
+        return dict(sorted(zip(self.labels, probabilities), key=lambda pair: -pair[1]))
+
+    def explain(self, turn: Turn, context: Sequence[Turn] = ()) -> list[Explanation]:
+        """The classifier's reasons for each unit of a tagged turn, given the turns before it."""
+        classifier = self.pipeline.classifier
+        if classifier is None or not isinstance(classifier, Explains):
+            name = self.manifest.plugins.classifier
+            raise ModelError(f"the classifier of {self.id}, '{name}', gives no explanations.")
+        view = self.pipeline.prepare(replace(turn, reference_units=None), keep_units=True).view
+        if not view.words:
+            return []
+        if not view.spans:
+            raise InputError("only a tagged turn can be explained; tag it first.")
+        view.context = context[max(0, len(context) - classifier.context_turns) :]
+        explanations = classifier.explain(view)
+        if self.pipeline.settings.rescore and turn.known_act is None:
+            own_choices = classifier.classify([view])[0].acts.argmax(1).tolist()
+            for explanation, unit, choice in zip(explanations, turn.units, own_choices):
+                if unit.act not in (None, self.labels[choice]):
+                    explanation.lines.append(f"The acts around it then tipped it to {unit.act}.")
+                    explanation.details["rescored_to"] = unit.act
+        return explanations
+
+    def describe(self) -> dict[str, list[str]]:
+        """What each part says of itself."""
+        parts = self._parts.items()
+        return {kind: part.describe() for kind, part in parts if isinstance(part, Describes)}
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the folder whole or not at all. It replaces nothing but an earlier model."""
+        write_folder(user_path(folder), self.manifest, self.contents)
+
+    def _prepare(self, dialog: Dialog, number: int, keep_units: bool) -> list[Step]:
+        steps: list[Step] = []
+        try:
+            for index, turn in enumerate(dialog.turns):
+                step = self.pipeline.prepare(turn, dialog.audio, keep_units)
+                step.index = index
+                steps.append(step)
+        except InputError as error:
+            name = number if dialog.id is None else dialog.id
+            raise InputError(f"dialog {name}, turn {len(steps) + 1}: {error}") from None
+        return steps
+
+    def _run(self, batch: list[tuple[Dialog, Thread]]) -> Iterator[tuple[Dialog, list[Step]]]:
+        self.pipeline.run([thread for _, thread in batch])
+        for dialog, thread in batch:
+            yield replace(dialog, turns=thread.turns), thread.steps
+
+
+def load_model(model: str | os.PathLike[str] = "en-general", **settings: Any) -> Model:
+    """Load a shipped model by its name, or any model from its folder."""
+    checked = parse_settings({**settings, "model": model}, Settings)
+    return Model(*read_folder(model_folder(model)), checked)
+
+
+def as_model(model: Model | str | os.PathLike[str], settings: dict[str, Any]) -> Model:
+    """The model that a caller gave or named, with these settings."""
+    if not isinstance(model, Model):
+        return load_model(model, **settings)
+    return model.with_settings(**settings) if settings else model
+
+
+def model_folder(model: str | os.PathLike[str]) -> Path:
+    """A name wins over a folder of that name; "./en-general" is the folder."""
+    names = installed().names("model")
+    folder: Path = installed().load("model", str(model)) if model in names else user_path(model)
+    if not folder.is_dir():
+        raise ModelError(
+            f"'{model}' is neither a model's folder nor its name; {suggest(str(model), names)}"
+        )
+    return folder
+
+
+def _load_parts(manifest: Manifest, files: PartFiles) -> dict[str, Any]:
+    parts = {}
+    for field, name in msgspec.structs.asdict(manifest.plugins).items():
+        if name is None:
+            continue
+        try:
+            parts[field] = load_part(field.replace("_", " "), name, files.folder(field))
+        except Exception as error:
+            if isinstance(error, DialogActError) and not isinstance(error, ModelError):
+                raise
+            raise ModelError(
+                f"the {field} of the model {manifest.name} cannot be loaded ({error}); "
+                "copy or train the model again."
+            ) from error
+    if "classifier" in parts and list(parts["classifier"].labels) != manifest.labels:
+        raise ModelError(f"the labels of the model {manifest.name} are not its classifier's.")
+    return parts
+
+
+def _fusing_segmenter(model: str) -> Fuses:
+    segmenter = load_model(model).pipeline.segmenter
+    if not isinstance(segmenter, Fuses):
+        raise SettingsError(f"fuse_with: the segmenter of '{model}' cannot be fused with another.")
+    return segmenter

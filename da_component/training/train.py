@@ -1,0 +1,123 @@
+"""Train a model: its parts in order, then the settings that development data decides."""
+
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
+
+from da_component.contracts.registry import installed
+from da_component.contracts.training_job import Progress, TrainingJob, no_progress
+from da_component.errors import InputError, SettingsError, suggest
+from da_component.files.inputs import user_path
+from da_component.files.reading import read_dialogs, read_for_training
+from da_component.records.dialog import Dialog
+from da_component.records.turn_input import checked_dialog
+from da_component.settings import Settings, parse_settings
+from da_component.tagging.manifest import (
+    Manifest,
+    Plugins,
+    TaggingDefaults,
+    check_replaceable,
+    digests,
+    tagging_choices,
+)
+from da_component.tagging.model import Model
+from da_component.training.examples import hold_out, labelled_views, name_acts_by_dimensions, tagset
+from da_component.training.tuning import tune
+
+Dialogs = Iterable[Dialog] | str | os.PathLike[str]
+
+# In the order of training: each may use those before it.
+_KINDS = ("normaliser", "segmenter", "classifier", "sequence model")
+
+
+def train(
+    corpus: Dialogs,
+    dev: Dialogs | None = None,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    name: str | None = None,
+    progress: Progress = no_progress,
+    **settings: Any,
+) -> Model:
+    """Train on labelled dialogs or their path, and save the model if there is an `output`.
+
+    Without `dev`, a published corpus uses its own development split, and others spare a tenth.
+    """
+    checked = parse_settings(settings, Settings)
+    _check_plugins(checked)
+    folder = None if output is None else user_path(output)
+    if folder:
+        check_replaceable(folder)
+    train_dialogs, dev_dialogs = _read(corpus, dev, checked.seed)
+    tagging = TaggingDefaults(**tagging_choices(checked))
+    train_views, dev_views = (
+        labelled_views(part, tagging) for part in (train_dialogs, dev_dialogs)
+    )
+    for views, what in ((train_views, "corpus"), (dev_views, "development data")):
+        if not views:
+            raise InputError(f"no turn of the {what} has `units` or an `act`.")
+    labels, dimensions = tagset(train_views + dev_views)
+    if dimensions and not labels:
+        name_acts_by_dimensions(train_views + dev_views)
+        labels, _ = tagset(train_views + dev_views)
+    job = TrainingJob(train_views, dev_views, labels, dimensions, checked, progress=progress)
+    plugins = Plugins(
+        checked.segmenter,
+        checked.classifier if labels else None,
+        checked.sequence_model if labels else None,
+        checked.normaliser,
+    )
+    train_parts(job, plugins)
+    name = name or (folder.resolve().name if folder else "model")
+    manifest = Manifest(
+        name=name.encode(errors="backslashreplace").decode(),  # A folder's need not be Unicode.
+        plugins=plugins,
+        labels=labels,
+        dimensions=dimensions,
+        options=checked.options,
+        data={
+            "train": {"dialogs": len(train_dialogs), "turns": len(train_views)},
+            "dev": {"dialogs": len(dev_dialogs), "turns": len(dev_views)},
+        },
+        files=digests(job.files.contents),
+    )
+    manifest = tune(manifest, job.files.contents, dev_dialogs, checked, progress)
+    model = Model(manifest, job.files.contents, replace(checked, corpus=None, dev=None))
+    if folder:
+        model.save(folder)
+    return model
+
+
+def _check_plugins(settings: Settings) -> None:
+    registry = installed()
+    for kind in _KINDS:
+        if name := getattr(settings, kind.replace(" ", "_")):
+            registry.load(kind, name)
+    known = {name for kind in _KINDS for name in registry.names(kind)}
+    for name in settings.options.keys() - known:
+        raise SettingsError(f"options: there is no plugin named '{name}'; {suggest(name, known)}")
+
+
+def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog], list[Dialog]]:
+    if isinstance(corpus, str | os.PathLike):
+        corpus, own_dev = read_for_training(corpus)
+        dev = own_dev if dev is None else dev
+    if isinstance(dev, str | os.PathLike):
+        dev = read_dialogs(dev, default_split="dev")
+    dialogs = list(map(checked_dialog, corpus))
+    return hold_out(dialogs, seed) if dev is None else (dialogs, list(map(checked_dialog, dev)))
+
+
+def train_parts(job: TrainingJob, plugins: Plugins) -> None:
+    for kind in _KINDS:
+        field = kind.replace(" ", "_")
+        if (name := getattr(plugins, field)) is None:
+            continue
+        job.progress(f"Training the {kind}", 0, 1)
+        job.parts[kind] = part = job.train_part(kind, name, field)
+        job.progress(f"Training the {kind}", 1, 1)
+        if kind == "normaliser":
+            for view in job.train + job.dev:
+                view.words = part.normalise(view)
