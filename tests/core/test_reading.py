@@ -8,9 +8,9 @@ from itertools import islice
 import pytest
 
 from da_component import Dialog, InputError, PluginError, Turn, read_dialogs
-from da_component.files import reading
+from da_component.files import inputs, reading
 from da_component.files.inputs import list_inputs
-from da_component.files.reading import inputs, read_input
+from da_component.files.reading import read_input
 
 LINE = '{"turns": [{"text": "hi"}]}\n'
 CAPTION = "1\n00:00:01,000 --> 00:00:02,000\nHello there\n"
