@@ -18,14 +18,15 @@ from da_component.records.dialog import Dialog, Entity, Syllable, Turn, Unit, Wo
 if TYPE_CHECKING:
     from da_component.evaluation.evaluate import evaluate
     from da_component.files.reading import read_dialogs
+    from da_component.tagging.attempt import Message
     from da_component.tagging.model import Model, load_model
-    from da_component.tagging.tracker import DialogActTracker, Message
+    from da_component.tagging.tracker import DialogActTracker
     from da_component.training.train import train
 
 # These wait for their first use, so that the command line already heeds Ctrl-C while they load.
 _MODULE_OF = {
     "DialogActTracker": "tagging.tracker",
-    "Message": "tagging.tracker",
+    "Message": "tagging.attempt",
     "Model": "tagging.model",
     "evaluate": "evaluation.evaluate",
     "load_model": "tagging.model",

@@ -13,6 +13,7 @@ from da_component.contracts.files import (
 from da_component.contracts.hookspecs import Plugin, hookimpl
 from da_component.contracts.part_files import PartFiles
 from da_component.contracts.parts import (
+    Annotator,
     Classifier,
     Explanation,
     Normaliser,
@@ -48,6 +49,7 @@ __all__ = [
     "JSONL_KEYS",
     "NO_ACT",
     "PLACEHOLDER",
+    "Annotator",
     "Append",
     "Audio",
     "Classifier",

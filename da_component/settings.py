@@ -43,6 +43,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     classifier: str = "polygram"
     sequence_model: str = "polygram"
     normaliser: str | None = None
+    annotators: list[str] = []
     seed: Annotated[int, Meta(ge=0)] = 0
     options: dict[str, dict[str, Any]] = {}
 

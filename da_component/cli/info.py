@@ -47,7 +47,7 @@ def _flat(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, st
     for key, value in values.items():
         if isinstance(value, Mapping):
             yield from _flat(value, f"{prefix}{key}.")
-        elif value is not None:
+        elif value is not None and value not in ((), []):
             yield prefix + key, _shown(value)
 
 

@@ -7,7 +7,8 @@ import click
 from da_component.cli.console import report_error
 from da_component.cli.options import json_option
 from da_component.cli.tables import print_json, print_table
-from da_component.contracts.registry import HOOKS, installed
+from da_component.contracts.hookspecs import HOOKS
+from da_component.contracts.registry import installed
 from da_component.errors import PluginError
 
 

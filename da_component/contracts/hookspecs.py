@@ -3,11 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, get_args
 
 import pluggy
 
 hookspec = pluggy.HookspecMarker("da_component")
 hookimpl = pluggy.HookimplMarker("da_component")
+
+PartKind = Literal["normaliser", "segmenter", "classifier", "sequence model", "annotator"]
+PART_KINDS: tuple[PartKind, ...] = get_args(PartKind)
+"""What a model is made of, in the order of training: each may use those before it."""
+HOOKS = {
+    kind: "register_corpora" if kind == "corpus" else f"register_{kind.replace(' ', '_')}s"
+    for kind in (*PART_KINDS, "format", "corpus", "writer", "store", "model")
+}
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,11 @@ def register_normalisers() -> Iterable[Plugin]:  # type: ignore[empty-body]
 @hookspec
 def register_sequence_models() -> Iterable[Plugin]:  # type: ignore[empty-body]
     """Classes that follow `SequenceModel`."""
+
+
+@hookspec
+def register_annotators() -> Iterable[Plugin]:  # type: ignore[empty-body]
+    """Classes that follow `Annotator`."""
 
 
 @hookspec

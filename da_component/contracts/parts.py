@@ -2,7 +2,7 @@
 
 A part is a class. `train` writes its files, and the constructor reads them. A part keeps no
 conversation state, may be called from several threads, and gives a turn the same result whatever
-else is in the batch. It is never shown a turn without words.
+else is in the batch. Only an annotator is ever shown a turn without words.
 """
 
 from collections.abc import Sequence
@@ -79,12 +79,22 @@ class SequenceModel(Part, Protocol):
     def rescore(self, turn: TurnView, scores: Floats) -> tuple[Floats, float]:
         """Weigh a classifier's scores for the turn's spans by the acts around them.
 
-        Also return how well the acts fit together, by which rival segmentations compete: a log
+        Also return how well the acts fit together, by which candidate segmentations compete: a log
         ratio that is near 0 for acts that tell nothing, however many units there are.
         """
 
     def predict_next(self, context: Sequence[Turn], speaker: str | None) -> Floats:
         """The probability of each act for the next unit. `speaker` None is whoever speaks."""
+
+
+class Annotator(Part, Protocol):
+    """Adds to turns that have their acts. What later turns need of it goes into `notes`."""
+
+    def annotate(self, turns: Sequence[TurnView]) -> list[Turn]:
+        """For each view, its `turn` or a changed copy, with the same text and the same cuts.
+
+        Here `turn` is tagged: it has its `index`, and a unit with an act and scores for each span.
+        """
 
 
 @runtime_checkable

@@ -11,22 +11,10 @@ from typing import Any
 import pluggy
 
 from da_component.contracts import hookspecs
-from da_component.contracts.hookspecs import Plugin
+from da_component.contracts.hookspecs import HOOKS, Plugin
 from da_component.errors import MissingExtraError, PluginError, suggest
 
 log = logging.getLogger("da_component")
-
-HOOKS = {
-    "segmenter": "register_segmenters",
-    "classifier": "register_classifiers",
-    "normaliser": "register_normalisers",
-    "sequence model": "register_sequence_models",
-    "format": "register_formats",
-    "corpus": "register_corpora",
-    "writer": "register_writers",
-    "store": "register_stores",
-    "model": "register_models",
-}
 
 
 @dataclass(frozen=True)

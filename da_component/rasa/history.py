@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 from rasa.shared.core.events import BotUttered, Event, Restarted, SessionStarted, UserUttered
 
 from da_component.errors import InputError
 from da_component.records.dialog import Turn
+from da_component.records.turn_json import turn_to_builtins
+from da_component.records.words import check_text
 from da_component.tagging.model import Model
-from da_component.tagging.pipeline import Step, Thread
+from da_component.tagging.pipeline import Conversation, NewTurn
 
 log = logging.getLogger("da_component")
 
@@ -28,15 +29,14 @@ def tag_message(model: Model, events: Sequence[Event], turn: Turn) -> dict[str, 
     """The keys to add to the parse of the user's turn, as plain JSON values."""
     shown, seen = model.settings.history_turns, model.context_turns
     earlier, context, untagged = _resume(events, seen)
-    steps = [*_steps_of(model, untagged), model.pipeline.prepare(turn)]
-    for index, step in enumerate(steps, earlier[-1]["index"] + 1 if earlier else 0):
-        step.index = index
-    thread = Thread(steps, context)
-    model.pipeline.run([thread])
+    new = [*_turns_of(model, untagged), NewTurn(turn)]
+    index = earlier[-1]["index"] + 1 if earlier else 0
+    (steps,) = model.pipeline.tag([Conversation(new, context, index)])
 
     # The newest turn is always carried, so that the next message has somewhere to resume.
     carried = max(shown, seen, 1)
-    turns = (earlier + [_plain(new) for new in thread.turns[-len(steps) :][-carried:]])[-carried:]
+    tagged = [{**turn_to_builtins(s.turn), "main_act": s.turn.main_act} for s in steps[-carried:]]
+    turns = (earlier + tagged)[-carried:]
     newest, unseen = turns[-1], max(0, len(turns) - seen)
     turns[:unseen] = map(_slim, turns[:unseen])
     hidden = max(0, len(turns) - shown)
@@ -77,29 +77,27 @@ class _Placed(msgspec.Struct):
     units: list[dict[str, Any]]
 
 
-def _steps_of(model: Model, events: list[Any]) -> Iterator[Step]:
-    prepare = model.pipeline.prepare
+def _turns_of(model: Model, events: list[Any]) -> Iterator[NewTurn]:
     titles: dict[str, str] = {}
     for event in events:
         if isinstance(event, BotUttered):
             titles.update(_button_titles(event))
         if not event.text or event.metadata.get("is_external"):
             continue
+        if isinstance(event, BotUttered):
+            new = NewTurn(Turn(event.text, "bot", known_act=_named_act(model, event)))
+        elif not is_payload(event.text):
+            new = NewTurn(Turn(event.text, "user"))
+        else:
+            title = titles.get(event.text.strip())
+            new = NewTurn(Turn(title or event.text, "user"), verbal=bool(title))
         try:
-            if isinstance(event, BotUttered):
-                yield prepare(Turn(event.text, "bot", known_act=_named_act(model, event)))
-            elif not is_payload(event.text):
-                yield prepare(Turn(event.text, "user"))
-            elif title := titles.get(event.text.strip()):
-                yield prepare(Turn(title, "user"))
-            else:
-                # A payload is a turn, but not one of words.
-                step = prepare(Turn("", "user"))
-                step.source = replace(step.source, text=event.text)
-                yield step
+            check_text(new.turn.text)
         except InputError as error:
             # Were it raised, this one event would spoil every later message of the session.
             log.warning("A turn is left out of the dialog history: %s", error)
+        else:
+            yield new
 
 
 def _button_titles(event: BotUttered) -> dict[str, str]:
@@ -116,15 +114,6 @@ def _named_act(model: Model, event: BotUttered) -> str | None:
     if act and act not in model.labels:
         log.warning("A response names the act %r, which %s lacks; it is tagged.", act, model.id)
     return act if act in model.labels else None
-
-
-def _plain(turn: Turn) -> dict[str, Any]:
-    """With the keys that users look up present even when they are empty."""
-    plain: dict[str, Any] = msgspec.to_builtins(turn)
-    plain.setdefault("main_act", None)
-    for unit in plain.setdefault("units", []):
-        unit.setdefault("act", None)
-    return plain
 
 
 def _slim(turn: dict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import msgspec
 from da_component import limits
 from da_component.errors import InputError
 from da_component.records.dialog import EXTRA_KEY, Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.records.turn_json import turn_to_builtins
 
 # These describe a turn in a live conversation. In a file, a key of the same name is the user's.
 _LIVE_ONLY: dict[type, set[str]] = {Turn: {"index", "model", "complete", "notes"}, Unit: {"scores"}}
@@ -74,12 +75,8 @@ def encode_dialog(dialog: Dialog) -> bytes:
 
 def dialog_to_builtins(dialog: Dialog) -> dict[str, Any]:
     """The dialog as plain dicts and lists, with the keys of dialog JSONL."""
-    plain: dict[str, Any] = msgspec.to_builtins(dialog)
-    for turn in plain["turns"]:
-        if "model" in turn:
-            # Tagged turns always show their units, and tagged units their act, even when empty.
-            for unit in turn.setdefault("units", []):
-                unit.setdefault("act", None)
+    plain: dict[str, Any] = msgspec.to_builtins(msgspec.structs.replace(dialog, turns=[]))
+    plain["turns"] = list(map(turn_to_builtins, dialog.turns))
     _spread_unknown([plain], Dialog)
     return plain
 

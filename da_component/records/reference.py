@@ -22,6 +22,12 @@ def labelled_units(turn: Turn) -> list[Unit]:
     return []
 
 
+def without_labels(turn: Turn, keep_known_act: bool = False) -> Turn:
+    """The turn as a model may see it. A known act is a label, unless the caller tells the model."""
+    known_act = turn.known_act if keep_known_act else None
+    return replace(turn, units=[], reference_units=None, main_act=None, known_act=known_act)
+
+
 def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], list[Unit]]:
     """Give each unit its span of words and its offsets. Words in no unit form unlabelled ones."""
     text, word_starts = view.turn.text, view.starts

@@ -9,13 +9,11 @@ import msgspec
 from da_component import limits
 from da_component.errors import InputError, suggest
 from da_component.records.dialog import Dialog, Turn
+from da_component.records.turn_json import decode_turn, encode_turn
 
 ConversationId = str | int | UUID
 
 _DETAILS = {"words", "act", "turn_id", "start", "end", "channel", "role", "entities"}
-
-encode_turn = msgspec.json.Encoder().encode
-decode_turn = msgspec.json.Decoder(Turn).decode
 
 
 def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> Turn:

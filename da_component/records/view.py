@@ -21,7 +21,7 @@ class TurnView:
     """One turn on its way through a model. Later releases may add fields."""
 
     turn: Turn
-    """The text, speaker, role, channel and entities. Outside training it holds no labels."""
+    """The text, speaker, role, channel and entities. Only annotators and training see its units."""
     words: list[str]
     """The words with their punctuation. The model's normaliser may have replaced some."""
     starts: Sequence[int]

@@ -23,7 +23,7 @@ def locate_words(turn: Turn) -> tuple[list[str], list[int], list[int], Sequence[
     The words cover all of the text but its white space, so that no unit loses punctuation.
     """
     text = turn.text
-    _check_text(text)
+    check_text(text)
     pieces = text.split()
     if turn.words:
         _check_times(turn.words)
@@ -53,7 +53,7 @@ def find_text(text: str, wanted: str, position: int) -> Range | None:
     return found.span() if found else None
 
 
-def _check_text(text: str) -> None:
+def check_text(text: str) -> None:
     if not isinstance(text, str):
         raise InputError(f"a turn's text must be a string, not {type(text).__name__}.")
     if len(text) > limits.TURN_CHARACTERS:

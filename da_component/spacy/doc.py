@@ -14,7 +14,8 @@ from spacy.tokens import Doc, Span, SpanGroup, Token
 from da_component.errors import InputError
 from da_component.records.dialog import Entity, Turn, Unit, Word
 from da_component.records.turn_input import make_turn
-from da_component.tagging.tracker import Message, Tracked, decode_turns
+from da_component.records.turn_json import decode_turns
+from da_component.tagging.attempt import Message, Tracked
 
 SPANS_KEY = "dialog_acts"
 REJECTED = "unknown"
@@ -46,8 +47,6 @@ def read_messages(docs: list[Doc], with_entities: bool) -> list[Message]:
 
 def write_acts(doc: Doc, tracked: Tracked) -> None:
     turn = tracked.turn
-    if turn.id is not None and turn.text != doc.text:
-        raise InputError(f"the conversation has another text under the turn id {turn.id!r}.")
     spans, taken = [], 0
     for unit in turn.units:
         label, start, end = str(unit.act or REJECTED), unit.start_char or 0, unit.end_char or 0

@@ -1,8 +1,8 @@
 """Turn the probabilities of boundaries into spans of words: by threshold, or with the acts.
 
 Joint decoding lets the threshold's doubtful cuts compete. A turn falls into blocks, and each block
-has a few rival ways to be cut. The n-th rivals of all blocks make one segmentation of the turn, so
-the classifier reads a turn at most eight times, however long it is.
+has a few candidate ways to be cut. The n-th candidates of all blocks make one segmentation of the
+turn, so the classifier reads a turn at most eight times, however long it is.
 """
 
 from collections.abc import Sequence
@@ -18,18 +18,18 @@ from da_component.records.words import Range
 
 _BLOCK_WORDS = 32
 _OPEN_GAPS = 3
-# Acts seldom outweigh more log odds than this, so costlier rivals are not worth classifying.
+# Acts seldom outweigh more log odds than this, so costlier candidates are not classified.
 _MOST_COST = 2.0
 
 
 @dataclass(slots=True)
-class Rival:
+class Candidate:
     spans: list[Range]
     cost: float
     """The log odds of the boundaries that it gives up, against the threshold's choice."""
 
 
-Block = list[Rival]
+Block = list[Candidate]
 """The first is the threshold's choice."""
 
 
@@ -40,7 +40,7 @@ def cut_at(boundaries: Floats, threshold: float) -> list[Range]:
     return list(zip([0, *stops], [*stops, len(probabilities)]))
 
 
-def find_rivals(spans: list[Range], boundaries: Floats, threshold: float) -> list[Block]:
+def find_candidates(spans: list[Range], boundaries: Floats, threshold: float) -> list[Block]:
     """Group the threshold's spans into blocks. The list is empty if no gap is in doubt."""
     if not 0 < threshold < 1:
         return []
@@ -62,8 +62,8 @@ def find_rivals(spans: list[Range], boundaries: Floats, threshold: float) -> lis
     return blocks
 
 
-def rival_views(view: TurnView, blocks: list[Block]) -> list[TurnView]:
-    """The turn as each further rival cuts it. A block that has run out repeats its first."""
+def candidate_views(view: TurnView, blocks: list[Block]) -> list[TurnView]:
+    """The turn as each further candidate cuts it. A block that has run out repeats its first."""
     return [
         replace(
             view,
@@ -74,12 +74,12 @@ def rival_views(view: TurnView, blocks: list[Block]) -> list[TurnView]:
     ]
 
 
-def choose_rivals(
+def choose_candidates(
     view: TurnView, blocks: list[Block], results: Sequence[UnitScores], model: SequenceModel
 ) -> tuple[list[Range], UnitScores]:
-    """Block by block, take the rival whose boundaries and acts score best together.
+    """Block by block, take the candidate whose boundaries and acts score best together.
 
-    `results` are the classifier's, for the view and then for each of its `rival_views`.
+    `results` are the classifier's, for the view and then for each of its `candidate_views`.
     """
     spans: list[Range] = []
     acts: list[Floats] = []
@@ -90,10 +90,10 @@ def choose_rivals(
         # The turn goes on after all blocks but the last, as one in progress does.
         silence = view.silence if block is blocks[-1] else 0.0
         best, best_score = 0, -inf
-        for number, rival in enumerate(block) if len(block) > 1 else ():
-            shown = replace(view, spans=spans[-1:] + rival.spans, silence=silence)
+        for number, candidate in enumerate(block) if len(block) > 1 else ():
+            shown = replace(view, spans=spans[-1:] + candidate.spans, silence=silence)
             rows = np.array([*acts[-1:], *results[number].acts[starts[number] : stops[number]]])
-            if (score := _act_score(*model.rescore(shown, rows)) - rival.cost) > best_score:
+            if (score := _act_score(*model.rescore(shown, rows)) - candidate.cost) > best_score:
                 best, best_score = number, score
         chosen = slice(starts[best], stops[best])
         spans += block[best].spans
@@ -110,16 +110,16 @@ def _act_score(acts: Floats, fit: float) -> float:
 def _block(start: int, stop: int, cuts: set[int], doubts: dict[int, float]) -> Block:
     inside = (gap for gap in range(start + 1, stop) if gap in doubts)
     doubtful = sorted(inside, key=doubts.__getitem__)
-    rivals = []
+    candidates = []
     for count in range(_OPEN_GAPS + 1):
         for flipped in combinations(doubtful[:_OPEN_GAPS], count):
             if (cost := sum(doubts[gap] for gap in flipped)) < _MOST_COST:
                 edges = [start, *sorted(cuts.symmetric_difference(flipped)), stop]
-                rivals.append(Rival(list(pairwise(edges)), cost))
-    return rivals
+                candidates.append(Candidate(list(pairwise(edges)), cost))
+    return candidates
 
 
-def _nth(block: Block, number: int) -> Rival:
+def _nth(block: Block, number: int) -> Candidate:
     return block[number if number < len(block) else 0]
 
 

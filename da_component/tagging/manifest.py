@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from da_component import limits
 from da_component.atomic import atomic_folder
+from da_component.contracts.hookspecs import PART_KINDS
 from da_component.errors import ModelError
 from da_component.settings import Decoding, Probability, Settings
 
@@ -25,6 +26,15 @@ class Plugins(Struct, frozen=True):
     classifier: str | None = None
     sequence_model: str | None = None
     normaliser: str | None = None
+    annotators: Sequence[str] = ()
+
+    def parts(self) -> Iterator[tuple[str, str, str]]:
+        """Each part's kind, name and folder, in the order of training."""
+        for kind in PART_KINDS:
+            if kind == "annotator":
+                yield from ((kind, name, f"annotator_{name}") for name in self.annotators)
+            elif name := getattr(self, folder := kind.replace(" ", "_")):
+                yield kind, name, folder
 
 
 class TaggingDefaults(Struct, frozen=True):

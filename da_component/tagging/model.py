@@ -20,10 +20,11 @@ from da_component.records.dialog import Dialog, Turn
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import Settings, parse_settings
 from da_component.tagging.manifest import Manifest, read_folder, tagging_choices, write_folder
-from da_component.tagging.pipeline import Pipeline, Step, Thread
+from da_component.tagging.pipeline import Conversation, NewTurn, Pipeline, Step
 
 # Enough for the parts to work in large batches, and few enough to keep memory flat.
-_BATCH_WORDS = 20_000
+_BATCH_CHARACTERS = 100_000
+_CHARACTERS_OF_A_TURN = 5
 
 
 class Model:
@@ -51,6 +52,7 @@ class Model:
             parts.get("classifier"),
             parts.get("sequence_model"),
             parts.get("normaliser"),
+            [parts[folder] for kind, _, folder in manifest.plugins.parts() if kind == "annotator"],
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -77,15 +79,17 @@ class Model:
         self, dialogs: Iterable[Dialog], *, keep_units: bool = False
     ) -> Iterator[tuple[Dialog, list[Step]]]:
         """As `tag`, with each turn's words, spans and boundary probabilities."""
-        batch: list[tuple[Dialog, Thread]] = []
-        words = 0
+        batch: list[tuple[Dialog, Conversation]] = []
+        size = 0
         for number, dialog in enumerate(map(checked_dialog, dialogs), 1):
-            steps = self._prepare(dialog, number, keep_units)
-            batch.append((dialog, Thread(steps)))
-            words += 1 + sum(len(step.view.words) + 1 for step in steps)
-            if words >= _BATCH_WORDS:
+            turns = [NewTurn(turn, dialog.audio, None, keep_units) for turn in dialog.turns]
+            name = number if dialog.id is None else dialog.id
+            batch.append((dialog, Conversation(turns, name=name)))
+            size += _CHARACTERS_OF_A_TURN * (1 + len(turns))
+            size += sum(len(turn.text) for turn in dialog.turns if isinstance(turn.text, str))
+            if size >= _BATCH_CHARACTERS:
                 yield from self._run(batch)
-                batch, words = [], 0
+                batch, size = [], 0
         yield from self._run(batch)
 
     def predict_next(self, context: Sequence[Turn], speaker: str | None = None) -> dict[str, float]:
@@ -103,12 +107,13 @@ class Model:
         if classifier is None or not isinstance(classifier, Explains):
             name = self.manifest.plugins.classifier
             raise ModelError(f"the classifier of {self.id}, '{name}', gives no explanations.")
-        view = self.pipeline.prepare(replace(turn, reference_units=None), keep_units=True).view
+        view = self.pipeline.view(NewTurn(replace(turn, reference_units=None), keep_units=True))
         if not view.words:
             return []
         if not view.spans:
             raise InputError("only a tagged turn can be explained; tag it first.")
-        view.context = context[max(0, len(context) - classifier.context_turns) :]
+        recent = context[max(0, len(context) - classifier.context_turns) :]
+        view.context = [replace(earlier, reference_units=None) for earlier in recent]
         explanations = classifier.explain(view)
         if self.pipeline.settings.rescore and turn.known_act is None:
             own_choices = classifier.classify([view])[0].acts.argmax(1).tolist()
@@ -127,22 +132,10 @@ class Model:
         """Write the folder whole or not at all. It replaces nothing but an earlier model."""
         write_folder(user_path(folder), self.manifest, self.contents)
 
-    def _prepare(self, dialog: Dialog, number: int, keep_units: bool) -> list[Step]:
-        steps: list[Step] = []
-        try:
-            for index, turn in enumerate(dialog.turns):
-                step = self.pipeline.prepare(turn, dialog.audio, keep_units)
-                step.index = index
-                steps.append(step)
-        except InputError as error:
-            name = number if dialog.id is None else dialog.id
-            raise InputError(f"dialog {name}, turn {len(steps) + 1}: {error}") from None
-        return steps
-
-    def _run(self, batch: list[tuple[Dialog, Thread]]) -> Iterator[tuple[Dialog, list[Step]]]:
-        self.pipeline.run([thread for _, thread in batch])
-        for dialog, thread in batch:
-            yield replace(dialog, turns=thread.turns), thread.steps
+    def _run(self, batch: list[tuple[Dialog, Conversation]]) -> Iterator[tuple[Dialog, list[Step]]]:
+        tagged = self.pipeline.tag([conversation for _, conversation in batch])
+        for (dialog, _), steps in zip(batch, tagged):
+            yield replace(dialog, turns=[step.turn for step in steps]), steps
 
 
 def load_model(model: str | os.PathLike[str] = "en-general", **settings: Any) -> Model:
@@ -171,16 +164,14 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
 
 def _load_parts(manifest: Manifest, files: PartFiles) -> dict[str, Any]:
     parts = {}
-    for field, name in msgspec.structs.asdict(manifest.plugins).items():
-        if name is None:
-            continue
+    for kind, name, folder in manifest.plugins.parts():
         try:
-            parts[field] = load_part(field.replace("_", " "), name, files.folder(field))
+            parts[folder] = load_part(kind, name, files.folder(folder))
         except Exception as error:
             if isinstance(error, DialogActError) and not isinstance(error, ModelError):
                 raise
             raise ModelError(
-                f"the {field} of the model {manifest.name} cannot be loaded ({error}); "
+                f"the {kind} of the model {manifest.name} cannot be loaded ({error}); "
                 "copy or train the model again."
             ) from error
     if "classifier" in parts and list(parts["classifier"].labels) != manifest.labels:

@@ -1,16 +1,18 @@
-"""The way of a turn: words, boundaries, spans, scores, units. Every interface comes through here.
+"""The way of a turn: words, boundaries, spans, scores, units, annotations.
 
-A stage that looks at no earlier turn takes all the turns at once. A stage that does goes in waves:
-the first turn of every conversation, then the second, so that each finds its context tagged.
+Every interface comes through `Pipeline.tag`. A stage that looks at no earlier turn takes all the
+turns at once. A stage that does goes in waves: the first turn of every conversation, then the
+second, so that each finds its context tagged.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from da_component.contracts.parts import (
+    Annotator,
     Classifier,
     Normaliser,
     Segmenter,
@@ -19,40 +21,57 @@ from da_component.contracts.parts import (
 )
 from da_component.errors import InputError, suggest
 from da_component.records.dialog import Turn, Unit
-from da_component.records.reference import place_units
+from da_component.records.reference import place_units, without_labels
 from da_component.records.view import Audio, Floats, TurnView
 from da_component.records.words import Range
-from da_component.tagging import results
-from da_component.tagging.decoding import Block, choose_rivals, cut_at, find_rivals, rival_views
+from da_component.tagging import decoding, results
 from da_component.tagging.manifest import TaggingDefaults
 
 
-class Step(Struct, gc=False):
-    """One turn to tag, and what is known of it so far. No plugin sees it, so it is in no cycle."""
+class NewTurn(Struct, gc=False):
+    """A turn to tag, with what the caller knows of it that is not kept in the history."""
 
-    source: Turn
+    turn: Turn
+    audio: Audio | None = None
+    silence: float | None = None
+    """None for a whole turn. For a turn in progress, the seconds since its last word."""
+    keep_units: bool = False
+    """Classify the units that it came with."""
+    verbal: bool = True
+    """False if its text is not words, as with a button's payload."""
+
+
+class Conversation(Struct, gc=False):
+    """Consecutive turns to tag, and what came before them."""
+
+    turns: Sequence[NewTurn]
+    context: Sequence[Turn] = ()
+    """The earlier turns, tagged, oldest first."""
+    first_index: int = 0
+    name: str | int | None = None
+    """If there is one, errors give it and the number of the turn."""
+
+
+class Step(Struct, gc=False):
+    """One turn's way through the stages. No plugin sees it, so it is in no cycle."""
+
+    turn: Turn
+    """As it came, and in the end tagged."""
     view: TurnView
+    index: int
+    context: list[Turn]
+    """Its conversation's turns that are tagged so far, without the labels that they came with."""
     reference_spans: Sequence[Range] = ()
     reference: Sequence[Unit] = ()
     """The labelled units that the turn came with, laid over its words."""
-    index: int | None = None
     boundaries: Floats | None = None
     scores: UnitScores | None = None
-    blocks: list[Block] | None = None
-    """In joint decoding, the rival ways to cut the turn."""
-    rival_scores: Sequence[UnitScores] = ()
+    blocks: list[decoding.Block] | None = None
+    """In joint decoding, the candidate ways to cut the turn."""
+    candidate_scores: Sequence[UnitScores] = ()
 
 
-@dataclass(slots=True)
-class Thread:
-    """Consecutive turns of one conversation. Tagging appends them to `turns`."""
-
-    steps: list[Step]
-    turns: list[Turn] = field(default_factory=list)
-    """The earlier turns, tagged."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pipeline:
     model_id: str
     settings: TaggingDefaults
@@ -60,9 +79,60 @@ class Pipeline:
     classifier: Classifier | None = None
     sequence_model: SequenceModel | None = None
     normaliser: Normaliser | None = None
+    annotators: Sequence[Annotator] = ()
 
-    def prepare(self, turn: Turn, audio: Audio | None = None, keep_units: bool = False) -> Step:
-        """Check a turn and find its words. All bad input is refused here, before any work."""
+    def tag(self, conversations: Sequence[Conversation]) -> list[list[Step]]:
+        """A step for each new turn of each conversation. Bad input is refused before any work."""
+        by_conversation: list[list[Step]] = []
+        waves: list[list[Step]] = []
+        worded: list[Step] = []
+        for conversation in conversations:
+            steps = self._start(conversation)
+            by_conversation.append(steps)
+            for place, step in enumerate(steps):
+                if place == len(waves):
+                    waves.append([])
+                waves[place].append(step)
+                if step.view.words:
+                    worded.append(step)
+        segmenter, classifier, settings = self.segmenter, self.classifier, self.settings
+        early_segmenter = not segmenter.context_turns
+        early_classifier = early_segmenter and not (classifier and classifier.context_turns)
+        if early_segmenter:
+            self._segment(worded)
+        if early_classifier:
+            self._classify(worded)
+        for wave in waves:
+            if not early_segmenter:
+                self._segment(_in_context(wave, segmenter.context_turns))
+            if classifier and not early_classifier:
+                self._classify(_in_context(wave, classifier.context_turns))
+            if (settings.rescore or settings.decoding == "joint") and self.sequence_model:
+                self._weigh_sequence(self.sequence_model, wave)
+            self._finish(wave)
+        return by_conversation
+
+    def view(self, new: NewTurn) -> TurnView:
+        """What the parts would be shown of a turn at first."""
+        return self._step(new, 0, []).view
+
+    def _start(self, conversation: Conversation) -> list[Step]:
+        context: list[Turn] = []
+        for turn in conversation.context:
+            context.append(replace(turn, reference_units=None) if turn.reference_units else turn)
+        steps: list[Step] = []
+        try:
+            for index, new in enumerate(conversation.turns, conversation.first_index):
+                steps.append(self._step(new, index, context))
+        except InputError as error:
+            if conversation.name is None:
+                raise
+            place = f"dialog {conversation.name}, turn {len(steps) + 1}"
+            raise InputError(f"{place}: {error}") from None
+        return steps
+
+    def _step(self, new: NewTurn, index: int, context: list[Turn]) -> Step:
+        turn = new.turn
         if turn.known_act is not None and self.classifier:
             labels = self.classifier.labels
             if turn.known_act not in labels:
@@ -70,45 +140,17 @@ class Pipeline:
                     f"the model has no act '{turn.known_act}'; {suggest(turn.known_act, labels)}"
                 )
         labelled = turn.reference_units or turn.units
-        view = TurnView.of(
-            replace(turn, units=[], reference_units=None, main_act=None) if labelled else turn,
-            audio,
-        )
-        step = Step(turn, view)
+        shown = without_labels(turn, keep_known_act=True) if labelled else turn
+        view = TurnView.of(shown, new.audio) if new.verbal else TurnView(shown, [], (), ())
+        view.silence = new.silence
+        step = Step(turn, view, index, context)
         if labelled:
             step.reference_spans, step.reference = place_units(view, labelled)
-            if keep_units:
+            if new.keep_units:
                 view.spans = step.reference_spans
         if self.normaliser and view.words:
             view.words = self.normaliser.normalise(view)
         return step
-
-    def run(self, threads: Sequence[Thread]) -> None:
-        early_segmenter = not self.segmenter.context_turns
-        early_classifier = early_segmenter and not (
-            self.classifier and self.classifier.context_turns
-        )
-        joint = self.settings.decoding == "joint"
-        sequence_model = self.sequence_model if self.settings.rescore or joint else None
-        if early_segmenter:
-            steps = [step for thread in threads for step in thread.steps if step.view.words]
-            self._segment(steps)
-            if early_classifier:
-                self._classify(steps)
-        for wave in _waves(threads):
-            steps = [step for _, step in wave if step.view.words]
-            if not early_segmenter:
-                _show_context(wave, self.segmenter.context_turns)
-                self._segment(steps)
-            if self.classifier and not early_classifier:
-                _show_context(wave, self.classifier.context_turns)
-                self._classify(steps)
-            if sequence_model:
-                _show_context(wave, sequence_model.context_turns)
-                self._weigh_sequence(sequence_model, steps)
-            rows = results.score_rows([step.scores.acts for step in steps if step.scores])
-            for thread, step in wave:
-                thread.turns.append(self._finish(step, rows))
 
     def _segment(self, steps: list[Step]) -> None:
         # Turns with given units or acts come here too: a segmenter may keep notes on the speaker.
@@ -119,72 +161,85 @@ class Pipeline:
         for step, boundaries in zip(steps, self.segmenter.segment([step.view for step in steps])):
             step.boundaries = boundaries
             if not step.view.spans:
-                step.view.spans = cut_at(boundaries, threshold)
+                step.view.spans = decoding.cut_at(boundaries, threshold)
                 if joint:
-                    step.blocks = find_rivals(step.view.spans, boundaries, threshold)
+                    step.blocks = decoding.find_candidates(step.view.spans, boundaries, threshold)
 
     def _classify(self, steps: list[Step]) -> None:
-        steps = [step for step in steps if step.source.known_act is None]
-        if not (self.classifier and steps):
-            return
-        rivals = [(step, rival_views(step.view, step.blocks)) for step in steps if step.blocks]
-        views = [step.view for step in steps] + [view for _, views in rivals for view in views]
-        scores = iter(self.classifier.classify(views))
+        views: list[TurnView] = []
+        scored: list[tuple[Step, int, int]] = []
         for step in steps:
-            step.scores = next(scores)
-        for step, views in rivals:
-            step.rival_scores = [next(scores) for _ in views]
+            if step.turn.known_act is None:
+                first = len(views)
+                views.append(step.view)
+                if step.blocks:
+                    views += decoding.candidate_views(step.view, step.blocks)
+                scored.append((step, first, len(views)))
+        if self.classifier and views:
+            scores = self.classifier.classify(views)
+            for step, first, stop in scored:
+                step.scores = scores[first]
+                if step.blocks:
+                    step.candidate_scores = scores[first:stop]
 
-    def _weigh_sequence(self, model: SequenceModel, steps: list[Step]) -> None:
-        for step in steps:
-            if step.scores and step.blocks:
-                scores = [step.scores, *step.rival_scores]
-                step.view.spans, step.scores = choose_rivals(step.view, step.blocks, scores, model)
+    def _weigh_sequence(self, model: SequenceModel, wave: list[Step]) -> None:
+        for step in _in_context(wave, model.context_turns):
+            if step.blocks and step.candidate_scores:
+                step.view.spans, step.scores = decoding.choose_candidates(
+                    step.view, step.blocks, step.candidate_scores, model
+                )
             if step.scores and self.settings.rescore:
                 step.scores.acts, _ = model.rescore(step.view, step.scores.acts)
 
-    def _finish(self, step: Step, rows: results.ScoreRows) -> Turn:
-        source, view = step.source, step.view
-        view.context, view.shared = (), {}
-        units = self._units(step, rows)
-        complete = None
-        if view.silence is not None:
-            complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])
-        return replace(
-            source,
-            units=units,
-            reference_units=source.reference_units or source.units or None,
-            main_act=results.main_act(units, self.settings),
-            index=step.index,
-            model=self.model_id,
-            complete=complete,
-            notes=view.notes,
-        )
+    def _finish(self, wave: list[Step]) -> None:
+        rows = results.score_rows([step.scores.acts for step in wave if step.scores])
+        for step in wave:
+            view, units = step.view, self._units(step, rows)
+            complete = None
+            if view.silence is not None:
+                complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])
+            view.turn = replace(
+                view.turn,
+                units=units,
+                reference_units=None,
+                main_act=results.main_act(units, self.settings),
+                index=step.index,
+                model=self.model_id,
+                complete=complete,
+                notes=view.notes,
+            )
+        for annotator in self.annotators:
+            self._annotate(annotator, wave)
+        for step in wave:
+            view, labelled = step.view, step.turn.reference_units or step.turn.units
+            view.context, view.shared = (), {}
+            step.context.append(view.turn)
+            step.turn = replace(view.turn, reference_units=labelled) if labelled else view.turn
 
     def _units(self, step: Step, rows: results.ScoreRows) -> list[Unit]:
-        if not step.view.words:
-            return []
-        if step.source.known_act is not None:
-            return results.known_units(step.view, step.source.known_act)
+        view = step.view
         if self.classifier and step.scores:
             labels, floor = self.classifier.labels, self.settings.reject_below
-            return results.scored_units(step.view, rows, step.scores.dimensions, labels, floor)
-        return results.unlabelled_units(step.view)
+            return results.scored_units(view, rows, step.scores.dimensions, labels, floor)
+        if view.words and (act := step.turn.known_act) is not None:
+            view.spans = [(0, len(view.words))]
+            return results.known_units(view, act)
+        return results.unlabelled_units(view)
+
+    def _annotate(self, annotator: Annotator, wave: list[Step]) -> None:
+        _in_context(wave, annotator.context_turns)
+        views = [step.view for step in wave]
+        for view, turn in zip(views, annotator.annotate(views)):
+            if turn.units is not view.turn.units:
+                turn = replace(turn, main_act=results.main_act(turn.units, self.settings))
+            view.turn = turn
 
 
-def _waves(threads: Sequence[Thread]) -> Iterator[list[tuple[Thread, Step]]]:
-    """Threads drop out as they end, so that many short ones cost a long one nothing."""
-    wave, place = [(thread, thread.steps[0]) for thread in threads if thread.steps], 0
-    while wave:
-        yield wave
-        place += 1
-        wave = [(thread, thread.steps[place]) for thread, _ in wave if place < len(thread.steps)]
-
-
-def _show_context(wave: list[tuple[Thread, Step]], turns: int) -> None:
-    for thread, step in wave:
-        # In a batch an earlier turn still carries its labels, which a model must never see.
-        step.view.context = [
-            replace(turn, reference_units=None) if turn.reference_units else turn
-            for turn in (thread.turns[-turns:] if turns else ())
-        ]
+def _in_context(wave: list[Step], turns: int) -> list[Step]:
+    """Show each turn so many earlier ones, and give those that have words."""
+    worded = []
+    for step in wave:
+        step.view.context = step.context[-turns:] if turns else ()
+        if step.view.words:
+            worded.append(step)
+    return worded

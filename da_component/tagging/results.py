@@ -51,11 +51,18 @@ def unlabelled_units(view: TurnView) -> list[Unit]:
 
 
 def main_act(units: Sequence[Unit], settings: TaggingDefaults) -> str | None:
-    """The last act that is neither courtesy nor filler; else the last courtesy; else the last."""
+    """The last act that is neither courtesy nor filler; else the last courtesy; else the last.
+
+    A rejected unit leaves the turn without one, unless it is surely some courtesy or filler.
+    """
     courtesy = filler = None
     for unit in reversed(units):
         act = unit.act
         if not isinstance(act, str):
+            minor = {*settings.courtesy_acts, *settings.filler_acts}
+            share = sum(score for name, score in unit.scores.items() if name in minor)
+            if unit.scores and share < max(settings.reject_below, 0.5):
+                return None
             continue
         if act in settings.courtesy_acts:
             courtesy = courtesy or act

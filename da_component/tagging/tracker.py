@@ -4,9 +4,7 @@ import os
 import random
 import re
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -14,21 +12,21 @@ import msgspec
 
 from da_component.contracts.parts import Explanation
 from da_component.contracts.registry import installed
-from da_component.contracts.stores import Append, HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.contracts.stores import HistoryQuery, Snapshot, Store, StoreRequest
 from da_component.errors import InputError, SettingsError, StoreError
 from da_component.records.dialog import Entity, Turn, Word
 from da_component.records.turn_input import (
     ConversationId,
-    decode_turn,
-    encode_turn,
     make_turn,
     speaker_name,
     storable_turn,
     store_key,
 )
+from da_component.records.turn_json import decode_turns
 from da_component.records.view import Audio
+from da_component.tagging.attempt import Attempt, Message, Tracked, forget_decoded
 from da_component.tagging.model import Model, as_model
-from da_component.tagging.pipeline import Thread
+from da_component.tagging.pipeline import Conversation, NewTurn
 
 Words = Iterable[Word | Mapping[str, Any]]
 Entities = Iterable[Entity | Mapping[str, Any]]
@@ -37,28 +35,11 @@ _SCHEME = re.compile(r"[\w+-]+(?=:|$)")
 _MOST_ATTEMPTS = 1000
 _LONGEST_PAUSE_SECONDS = 0.05
 _jitter = random.SystemRandom().random  # Forked workers must not pause in step.
-_decode_short = lru_cache(512)(decode_turn)
-_SHORT_RECORD_BYTES = 8192
-
-
-class Message(msgspec.Struct, gc=False):
-    """A turn for `DialogActTracker.track_many`."""
-
-    turn: Turn
-    conversation: ConversationId | None = None
-    audio: Audio | None = None
-
-
-class Tracked(msgspec.Struct, gc=False):
-    """A tagged turn with what `decode_turns` can read later, for an adapter to hand on."""
-
-    turn: Turn
-    record: bytes
-    history: tuple[bytes, ...]
+_NO_HISTORY = Snapshot("", [], 0, {})
 
 
 class DialogActTracker:
-    """Tags turns and remembers them by conversation. It bears threads, `fork` and pickle."""
+    """Tags turns and remembers them by conversation. It is thread-safe, forks and pickles."""
 
     def __init__(
         self,
@@ -100,23 +81,31 @@ class DialogActTracker:
         for place, message in enumerate(messages):
             key = place if message.conversation is None else store_key(message.conversation)
             pending.setdefault(key, []).append(place)
-        done: dict[int, Tracked] = {}
-        for failures in range(1, _MOST_ATTEMPTS):
+        done: list[Any] = [None] * len(messages)
+        most, failures = len(messages), 0
+        while pending:
             began = time.perf_counter()
-            attempts = [
-                self._begin(key, [messages[place] for place in places], last)
-                for key, places in pending.items()
-            ]
-            self.model.pipeline.run([attempt.thread for attempt in attempts])
-            for key, attempt in zip(list(pending), attempts):
-                if results := self._commit(attempt, last):
-                    done.update(zip(pending.pop(key), results))
-            if not pending:
-                return [done[place] for place in range(len(messages))]
-            # Another writer got in first. Rivals that all try again at once waste all but one try.
+            groups = {key: [messages[p] for p in places[:most]] for key, places in pending.items()}
+            added = self._try_to_add(groups, last)
+            for key, results in added.items():
+                for place, tracked in zip(pending[key], results):
+                    done[place] = tracked
+                del pending[key][:most]
+                if not pending[key]:
+                    del pending[key]
+            if len(added) == len(groups):
+                most, failures = 2 * most, 0
+                continue
+            # Another writer got in first. It would always do so during a long run of turns.
+            most, failures = 1, 1 if added else failures + 1
+            if failures == _MOST_ATTEMPTS:
+                raise StoreError(
+                    "other writers keep changing the conversation; send the turn again later."
+                )
+            # Writers that all try again at once waste all but one try.
             pause = (time.perf_counter() - began) * failures
             time.sleep(_jitter() * min(pause, _LONGEST_PAUSE_SECONDS))
-        raise StoreError("other writers keep changing the conversation; send the turn again later.")
+        return done
 
     def peek(
         self,
@@ -136,11 +125,11 @@ class DialogActTracker:
         if not (isinstance(silence, Real) and 0 <= silence < float("inf")):
             raise InputError(f"silence is the seconds since the last word, and not {silence!r}.")
         turn = make_turn(text, speaker, dict(details, words=words))
-        step = self.model.pipeline.prepare(turn, audio)
-        step.view.silence = float(silence)
-        thread = Thread([step], self.history(conversation, self.model.context_turns))
-        self.model.pipeline.run([thread])
-        return thread.turns[-1]
+        context = self.history(conversation, self.model.context_turns)
+        index = (context[-1].index or 0) + 1 if context else 0
+        new = Conversation([NewTurn(turn, audio, float(silence))], context, index)
+        # The turn has no place in the conversation yet.
+        return msgspec.structs.replace(self.model.pipeline.tag([new])[0][0].turn, index=None)
 
     def history(self, conversation: ConversationId | None, last: int | None = None) -> list[Turn]:
         """The retained turns, or the `last` so many of them, oldest first."""
@@ -165,7 +154,7 @@ class DialogActTracker:
 
     def forget(self, conversation: ConversationId) -> None:
         self.store.forget(store_key(conversation))
-        _decode_short.cache_clear()
+        forget_decoded()
 
     def close(self) -> None:
         self.store.close()
@@ -176,71 +165,26 @@ class DialogActTracker:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _begin(self, key: str | int, messages: list[Message], last: int) -> "_Attempt":
-        context_turns = self.model.context_turns
-        ids = [None if m.turn.id is None else store_key(m.turn.id, "turn id") for m in messages]
-        if isinstance(key, int):
-            snapshot = Snapshot("", [], 0, {})
-        else:
-            wanted = [turn_id for turn_id in ids if turn_id]
-            snapshot = self.store.read(HistoryQuery(key, max(context_turns, last), wanted))
-        recent = snapshot.records[-context_turns:] if context_turns else ()
-        context = decode_turns(recent, _decode_context)
-        attempt = _Attempt(snapshot, Thread([], context), [], [])
-        known: dict[str | None, bytes | int] = {**snapshot.found}  # type: ignore[dict-item]
-        for message, turn_id in zip(messages, ids):
-            if turn_id is None or turn_id not in known:
-                known[turn_id] = number = len(attempt.turn_ids)
-                step = self.model.pipeline.prepare(message.turn, message.audio)
-                step.index = snapshot.next_index + number
-                attempt.thread.steps.append(step)
-                attempt.turn_ids.append(turn_id)
-            attempt.sources.append((known[turn_id], len(attempt.turn_ids)))
-        return attempt
+    def _try_to_add(
+        self, groups: dict[str | int, list[Message]], last: int
+    ) -> dict[str | int, list[Tracked]]:
+        """The results of the conversations that no other writer changed meanwhile.
 
-    def _commit(self, attempt: "_Attempt", last: int) -> list[Tracked]:
-        """The result of each message, or nothing if the conversation has changed meanwhile."""
-        snapshot, turns = attempt.snapshot, attempt.thread.turns
-        turns = turns[len(turns) - len(attempt.turn_ids) :]
-        try:
-            records = [encode_turn(turn) for turn in turns]
-        except UnicodeError:
-            raise InputError("a turn holds half of a surrogate pair; decode it as UTF-8.") from None
-        to_store = snapshot.conversation and records
-        if to_store and not self.store.append(Append(snapshot, records, attempt.turn_ids)):
-            return []
-        whole, results = (*snapshot.records, *records), []
-        for source, added in attempt.sources:
-            end = len(snapshot.records) + added
-            history = whole[max(0, end - last) : end]
-            if isinstance(source, int):
-                results.append(Tracked(turns[source], records[source], history))
-            else:
-                results.append(Tracked(decode_turns([source])[0], source, history))
-        return results
-
-
-@dataclass(slots=True)
-class _Attempt:
-    """One try at adding turns to a conversation as it was in the snapshot."""
-
-    snapshot: Snapshot
-    """Its conversation is empty if nothing is to be stored."""
-    thread: Thread
-    turn_ids: list[str | None]
-    """One for each new turn."""
-    sources: list[tuple[bytes | int, int]]
-    """For each message: its stored record or its place among the new turns, and how many of those
-    there are up to it."""
-
-
-def decode_turns(
-    records: Iterable[bytes], decode: Callable[[bytes], Turn] = decode_turn
-) -> list[Turn]:
-    try:
-        return list(map(decode, records))
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise StoreError(f"a stored turn is damaged ({error}); forget its conversation.") from None
+        A number as a key stands for a message without a conversation.
+        """
+        store, context_turns = self.store, self.model.context_turns
+        attempts, conversations, added = [], [], {}
+        for key, messages in groups.items():
+            name = key if isinstance(key, str) else ""
+            attempt = Attempt(name, messages, max(context_turns, last))
+            snapshot = store.read(attempt.query) if name else _NO_HISTORY
+            attempts.append(attempt)
+            conversations.append(attempt.conversation(snapshot, context_turns))
+        appends = list(map(Attempt.append, attempts, self.model.pipeline.tag(conversations)))
+        for key, attempt, append in zip(groups, attempts, appends):
+            if append.after is _NO_HISTORY or not append.records or store.append(append):
+                added[key] = attempt.results(last)
+        return added
 
 
 def _checked(message: object) -> Message:
@@ -249,11 +193,6 @@ def _checked(message: object) -> Message:
     if (turn := storable_turn(message.turn)) is message.turn:
         return message
     return msgspec.structs.replace(message, turn=turn)
-
-
-def _decode_context(record: bytes) -> Turn:
-    """A turn is context to several later ones. Callers never get these, so they can be shared."""
-    return _decode_short(record) if len(record) < _SHORT_RECORD_BYTES else decode_turn(record)
 
 
 def _open_store(address: str, model: Model) -> Store:

@@ -7,24 +7,24 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 
-import msgspec
 import numpy as np
 from msgspec.structs import replace
 
+from da_component.contracts.hookspecs import PartKind
 from da_component.contracts.parts import Explains, Explanation
 from da_component.evaluation.evaluate import evaluate
 from da_component.records.dialog import Dialog, Turn, Word
+from da_component.records.reference import without_labels
+from da_component.records.turn_json import decode_turn, encode_turn
 from da_component.records.view import Floats, TurnView
 from da_component.tagging.model import Model, load_model
-from da_component.tagging.pipeline import Step, Thread
+from da_component.tagging.pipeline import Conversation, NewTurn, Step
 from da_component.testing.corpus import toy_dialogs
 from da_component.testing.watchers import Watcher, is_json, require
 from da_component.training.examples import labelled_views
 from da_component.training.train import train
-
-Kind = Literal["segmenter", "classifier", "normaliser", "sequence model"]
 
 _TOLERANCE = 1e-4
 _LONG_TURN_WORDS = 3000
@@ -36,7 +36,7 @@ _ODD_TEXTS = [
 
 
 def check_plugin(
-    kind: Kind,
+    kind: PartKind,
     name: str,
     *,
     dialogs: Sequence[Dialog] | None = None,
@@ -48,26 +48,29 @@ def check_plugin(
     `dialogs` replaces the toy corpus, `learns=False` excuses a plugin from beating the trivial
     baselines, and `settings` go to `train`. The trained model is returned for further tests.
     """
-    field = kind.replace(" ", "_")
+    several = kind == "annotator"
+    field = "annotators" if several else kind.replace(" ", "_")
     dialogs = list(dialogs or toy_dialogs(48, timed=True))
     spared = max(1, len(dialogs) // 8)
     test, labelled = dialogs[:spared], [_loosely_labelled(dialogs[spared]), *dialogs[spared + 1 :]]
     if kind == "sequence model":
         settings = {**settings, "rescore": True, "decoding": "joint"}
-    trained = train(labelled, **{**settings, field: name})
+    trained = train(labelled, **{**settings, field: [name] if several else name})
 
     model = trained.with_settings()
-    part = getattr(model.pipeline, field)
-    watcher: Any = Watcher(part, model.labels, model.manifest.dimensions)
-    model.pipeline = dataclasses.replace(model.pipeline, **{field: watcher})
-    plain = [replace(d, turns=[_unlabelled(turn) for turn in d.turns]) for d in test]
+    part = model.pipeline.annotators[0] if several else getattr(model.pipeline, field)
+    watcher = Watcher(part, model.labels, model.manifest.dimensions)
+    watched: Any = [watcher] if several else watcher
+    model.pipeline = dataclasses.replace(model.pipeline, **{field: watched})
+    plain = [replace(d, turns=[without_labels(turn) for turn in d.turns]) for d in test]
     plain.append(_odd_dialog(model.labels))
     expected = _in_a_batch(model, plain)
 
     _check_turn_by_turn(model, plain, expected)
     _check_threads(model, plain, expected)
     _check_copies(trained, plain, expected)
-    _check_blind_to_labels(kind, watcher, test)
+    if not several:
+        _check_blind_to_labels(kind, watcher, test)
     _check_hard_turns(model, plain[0])
     if isinstance(part, Explains):
         _check_explanations(trained, plain)
@@ -85,11 +88,9 @@ def _check_turn_by_turn(model: Model, dialogs: list[Dialog], expected: list[Any]
     for index in range(max(len(dialog.turns) for dialog in dialogs)):
         for dialog, history, outcome in reversed(list(zip(dialogs, histories, outcomes))):
             for turn in dialog.turns[index : index + 1]:
-                step = model.pipeline.prepare(turn, dialog.audio)
-                step.index = index
-                thread = Thread([step], list(history))
-                model.pipeline.run([thread])
-                history.append(_stored(thread.turns[-1]))
+                new = Conversation([NewTurn(turn, dialog.audio)], history, index)
+                ((step,),) = model.pipeline.tag([new])
+                history.append(decode_turn(encode_turn(step.turn)))
                 outcome.append(_outcome(step))
     require(
         _alike(outcomes, expected),
@@ -115,14 +116,14 @@ def _check_copies(model: Model, dialogs: list[Dialog], expected: list[Any]) -> N
     )
 
 
-def _check_blind_to_labels(kind: Kind, part: Watcher, dialogs: list[Dialog]) -> None:
+def _check_blind_to_labels(kind: PartKind, part: Watcher, dialogs: list[Dialog]) -> None:
     """A part is tuned on views that hold the answers, and must not look at them."""
 
     def rescore(view: TurnView) -> Floats:
         even = np.full((len(view.spans), len(part.labels)), 1 / len(part.labels))
         return part.rescore(view, even)[0]
 
-    calls: dict[Kind, Callable[[TurnView], Any]] = {
+    calls: dict[PartKind, Callable[[TurnView], Any]] = {
         "segmenter": lambda view: part.segment([view])[0],
         "classifier": lambda view: part.classify([view])[0].acts,
         "normaliser": part.normalise,
@@ -132,7 +133,7 @@ def _check_blind_to_labels(kind: Kind, part: Watcher, dialogs: list[Dialog]) -> 
         view.context = view.context[max(0, len(view.context) - part.context_turns) :]
         blind = dataclasses.replace(
             view,
-            turn=_unlabelled(view.turn),
+            turn=without_labels(view.turn),
             spans=[] if kind in ("segmenter", "normaliser") else view.spans,
             reference=[],
             notes={},
@@ -157,9 +158,7 @@ def _check_hard_turns(model: Model, dialog: Dialog) -> None:
     cases = [(Turn(long), history, None), (dialog.turns[-1], foreign, None)]
     cases += [(turn, history, silence) for turn in dialog.turns[:2] for silence in (0.0, 2.0)]
     for turn, earlier, silence in cases:
-        step = model.pipeline.prepare(turn)
-        step.view.silence = silence
-        model.pipeline.run([Thread([step], list(earlier))])
+        model.pipeline.tag([Conversation([NewTurn(turn, silence=silence)], earlier, len(earlier))])
 
 
 def _check_explanations(model: Model, dialogs: list[Dialog]) -> None:
@@ -173,7 +172,7 @@ def _check_explanations(model: Model, dialogs: list[Dialog]) -> None:
             )
 
 
-def _check_learning(kind: Kind, model: Model, dialogs: list[Dialog]) -> None:
+def _check_learning(kind: PartKind, model: Model, dialogs: list[Dialog]) -> None:
     scores = evaluate(dialogs, model).measures()
     measure, baseline = (
         ("boundary_accuracy", "never_split_baseline")
@@ -208,21 +207,15 @@ def _odd_dialog(labels: list[str]) -> Dialog:
     return Dialog(turns=turns)
 
 
-def _unlabelled(turn: Turn) -> Turn:
-    return replace(turn, units=[], reference_units=None, known_act=None, main_act=None)
-
-
-def _stored(turn: Turn) -> Turn:
-    return msgspec.json.decode(msgspec.json.encode(turn), type=Turn)
-
-
 def _in_a_batch(model: Model, dialogs: list[Dialog]) -> list[list[Any]]:
     return [[_outcome(step) for step in steps] for _, steps in model.tag_steps(dialogs)]
 
 
 def _outcome(step: Step) -> list[Any]:
     scores = [step.scores.acts, step.scores.dimensions] if step.scores else None
-    return [step.view.words, step.boundaries, step.view.spans, scores]
+    # Annotations are compared here; the scores only to within the tolerance.
+    units = [replace(unit, confidence=None, scores={}) for unit in step.turn.units]
+    return [step.view.words, step.boundaries, step.view.spans, scores, units]
 
 
 def _alike(one: Any, other: Any) -> bool:

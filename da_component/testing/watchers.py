@@ -22,7 +22,7 @@ def require(kept: object, rule: str) -> None:
 
 
 class Watcher:
-    """Follows all four protocols, of which the pipeline uses the one that its part follows."""
+    """Follows every part's protocol, and the pipeline uses the one that its part follows."""
 
     def __init__(self, part: Any, labels: list[str], dimensions: dict[str, list[str]]) -> None:
         self._part, self._dimensions = part, dimensions
@@ -56,6 +56,15 @@ class Watcher:
             f"normalise must give one non-empty string for each word, {_on(turn.turn)}",
         )
         return words
+
+    def annotate(self, turns: Sequence[TurnView]) -> list[Turn]:
+        results = self._call_on_batch("annotate", turns)
+        for view, turn in zip(turns, results):
+            require(
+                isinstance(turn, Turn) and _cuts(turn) == _cuts(view.turn),
+                f"annotate must give a Turn with the same text and cuts, {_on(view.turn)}",
+            )
+        return results
 
     def rescore(self, turn: TurnView, scores: Floats) -> tuple[Floats, float]:
         given = scores.copy()
@@ -96,6 +105,10 @@ def is_json(value: Any) -> bool:
         return bool(json.loads(json.dumps(value, allow_nan=False)) == value)
     except (TypeError, ValueError):
         return False
+
+
+def _cuts(turn: Turn) -> tuple[Any, ...]:
+    return turn.text, [(unit.text, unit.start_char, unit.end_char) for unit in turn.units]
 
 
 def _read_only(turn: TurnView) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from da_component import limits
 from da_component.errors import InputError, located
 from da_component.records.dialog import Dialog, Turn
-from da_component.records.reference import labelled_units, place_units
+from da_component.records.reference import labelled_units, place_units, without_labels
 from da_component.records.view import TurnView
 from da_component.tagging.manifest import TaggingDefaults
 from da_component.tagging.results import main_act
@@ -68,7 +68,7 @@ def hold_out(dialogs: Sequence[Dialog], seed: int) -> tuple[list[Dialog], list[D
         middle = (len(places) - held) // 2
         first, stop = places[middle], places[middle + held]
         spared = dialog.turns[first:stop]
-        unlabelled = [replace(t, units=[], reference_units=None, known_act=None) for t in spared]
+        unlabelled = map(without_labels, spared)
         turns_left = [*dialog.turns[:first], *unlabelled, *dialog.turns[stop:]]
         train.append(replace(dialog, turns=turns_left))
         dev.append(replace(dialog, turns=spared))

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from da_component.contracts.hookspecs import PART_KINDS
 from da_component.contracts.registry import installed
 from da_component.contracts.training_job import Progress, TrainingJob, no_progress
 from da_component.errors import InputError, SettingsError, suggest
@@ -27,9 +28,6 @@ from da_component.training.examples import hold_out, labelled_views, name_acts_b
 from da_component.training.tuning import tune
 
 Dialogs = Iterable[Dialog] | str | os.PathLike[str]
-
-# In the order of training: each may use those before it.
-_KINDS = ("normaliser", "segmenter", "classifier", "sequence model")
 
 
 def train(
@@ -68,6 +66,7 @@ def train(
         checked.classifier if labels else None,
         checked.sequence_model if labels else None,
         checked.normaliser,
+        checked.annotators,
     )
     train_parts(job, plugins)
     name = name or (folder.resolve().name if folder else "model")
@@ -92,10 +91,10 @@ def train(
 
 def _check_plugins(settings: Settings) -> None:
     registry = installed()
-    for kind in _KINDS:
-        if name := getattr(settings, kind.replace(" ", "_")):
-            registry.load(kind, name)
-    known = {name for kind in _KINDS for name in registry.names(kind)}
+    chosen = Plugins(*(getattr(settings, field) for field in Plugins.__struct_fields__))
+    for kind, name, _ in chosen.parts():
+        registry.load(kind, name)
+    known = {name for kind in PART_KINDS for name in registry.names(kind)}
     for name in settings.options.keys() - known:
         raise SettingsError(f"options: there is no plugin named '{name}'; {suggest(name, known)}")
 
@@ -111,12 +110,9 @@ def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog]
 
 
 def train_parts(job: TrainingJob, plugins: Plugins) -> None:
-    for kind in _KINDS:
-        field = kind.replace(" ", "_")
-        if (name := getattr(plugins, field)) is None:
-            continue
+    for kind, name, folder in plugins.parts():
         job.progress(f"Training the {kind}", 0, 1)
-        job.parts[kind] = part = job.train_part(kind, name, field)
+        job.parts[kind] = part = job.train_part(kind, name, folder)
         job.progress(f"Training the {kind}", 1, 1)
         if kind == "normaliser":
             for view in job.train + job.dev:

@@ -42,11 +42,11 @@ def tune(
             ("decoding", "joint", _units_right, _JOINT_GAIN),
         ):
             if key not in chosen:
-                rival = replace(manifest, settings=replace(manifest.settings, **{key: value}))
-                gain = share(Model(rival, contents), trial) - share(
+                candidate = replace(manifest, settings=replace(manifest.settings, **{key: value}))
+                gain = share(Model(candidate, contents), trial) - share(
                     Model(manifest, contents), trial
                 )
-                manifest = rival if gain >= margin else manifest
+                manifest = candidate if gain >= margin else manifest
     progress("Tuning", 2, 3)
     scores = evaluate(dev, Model(manifest, contents)).measures()
     progress("Tuning", 3, 3)

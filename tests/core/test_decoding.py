@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from da_builtins.segmenters.lm import LanguageModelSegmenter
 from da_component import Dialog, DialogActTracker, Turn, Unit, evaluate, load_model, train
 from da_component.plugin import TurnView
-from da_component.tagging.decoding import cut_at, find_rivals, rival_views
+from da_component.tagging.decoding import candidate_views, cut_at, find_candidates
 from tests.toy import toy_dialogs
 
 boundaries = st.lists(st.floats(0, 1), min_size=1, max_size=150).map(np.array)
@@ -36,16 +36,16 @@ def with_segmenter(model, segmenter, **settings):
 
 
 @given(boundaries, st.floats(0, 1))
-def test_every_rival_covers_each_word_once(probabilities, threshold):
+def test_every_candidate_covers_each_word_once(probabilities, threshold):
     view = TurnView.of(Turn("w " * len(probabilities)))
     view.spans = cut_at(probabilities, threshold)
-    blocks = find_rivals(view.spans, probabilities, threshold)
-    rivals = rival_views(view, blocks)
-    assert len(rivals) < 8
+    blocks = find_candidates(view.spans, probabilities, threshold)
+    candidates = candidate_views(view, blocks)
+    assert len(candidates) < 8
     assert not blocks or [span for block in blocks for span in block[0].spans] == view.spans
-    for rival in [view, *rivals]:
-        assert all(first < stop for first, stop in rival.spans)
-        assert [w for span in rival.spans for w in range(*span)] == list(range(len(view.words)))
+    for candidate in [view, *candidates]:
+        assert all(first < stop for first, stop in candidate.spans)
+        assert [w for span in candidate.spans for w in range(*span)] == list(range(len(view.words)))
 
 
 @pytest.mark.parametrize("copies", [1, 40])

@@ -23,6 +23,7 @@ from da_component import (
 )
 from da_component.records.jsonl import decode_dialog, encode_dialog
 from da_component.tagging.manifest import TaggingDefaults
+from da_component.tagging.pipeline import NewTurn
 from da_component.tagging.results import main_act
 from tests.toy import toy_dialogs
 
@@ -193,7 +194,21 @@ def test_a_model_is_saved_and_loaded_under_the_home_folder(tmp_path, monkeypatch
 
 def test_a_part_is_not_shown_the_main_act_of_a_labelled_turn(model):
     turn = Turn("Hello.", units=[Unit("Hello.", act="greeting")], main_act="greeting")
-    assert model.pipeline.prepare(turn).view.turn == Turn("Hello.")
+    assert model.pipeline.view(NewTurn(turn)).turn == Turn("Hello.")
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [
+        ({"request": 0.6, "reject": 0.4}, None),
+        ({"hold": 0.4, "request": 0.3, "reject": 0.3}, None),
+        ({"acknowledge": 0.5, "hold": 0.4, "request": 0.1}, "thanks"),
+    ],
+)
+def test_a_rejected_unit_that_may_have_content_leaves_no_main_act(scores, expected):
+    rejected, settings = Unit("...", scores=scores), TaggingDefaults(reject_below=0.7)
+    assert main_act([rejected, Unit("Thanks.", act="thanks")], settings) == expected
+    assert main_act([rejected, Unit("Do it.", act="request")], settings) == "request"
 
 
 def test_evaluate_takes_settings(model, toy_model_folder):

@@ -15,8 +15,9 @@ from da_component import (
     Turn,
     Word,
 )
+from da_component.records.turn_json import decode_turns
 from da_component.tagging import tracker as tracker_module
-from da_component.tagging.tracker import decode_turns
+from da_component.tagging.pipeline import Pipeline
 from tests.echo_model import echo, replayed  # noqa: F401
 
 # ruff: noqa: F811
@@ -42,6 +43,12 @@ messages = st.builds(
 
 @given(st.lists(messages, max_size=12), st.integers(0, 12))
 def test_a_batch_equals_its_turns_one_by_one(echo, messages, cut):
+    first = {}
+    for place, message in enumerate(messages):
+        if message.turn.id is not None:
+            messages[place] = first.setdefault(
+                (message.conversation, str(message.turn.id)), message
+            )
     single, batched = DialogActTracker(echo), DialogActTracker(echo)
     expected = []
     for message in messages:
@@ -137,14 +144,50 @@ def test_a_recognisers_own_types_are_admitted(tracker):
 def test_a_turn_that_loses_a_race_is_tagged_again(tracker, monkeypatch):
     append = tracker.store.append
 
-    def rival_first(request):
+    def other_first(request):
         monkeypatch.undo()
         tracker.track("Me first.", "a")
         return append(request)
 
-    monkeypatch.setattr(tracker.store, "append", rival_first)
+    monkeypatch.setattr(tracker.store, "append", other_first)
     turn = tracker.track("Hello.", "a")
     assert (turn.index, turn.units) == (1, replayed(tracker.model, tracker.history("a"))[1])
+
+
+def test_a_long_batch_ends_though_another_writer_is_never_still_for_as_long(tracker, monkeypatch):
+    other, tag = DialogActTracker(tracker.model.with_settings()), Pipeline.tag
+    other.store, tagged = tracker.store, 0
+
+    def interrupted(pipeline, conversations):
+        nonlocal tagged
+        if pipeline is tracker.model.pipeline:
+            tagged += len(conversations[0].turns)
+            if tagged >= 9:
+                tagged = 0
+                other.track("Me too.", "a", "other")
+        return tag(pipeline, conversations)
+
+    monkeypatch.setattr(Pipeline, "tag", interrupted)
+    turns = tracker.track_many(Message(Turn(f"Turn {n}.", "user"), "a") for n in range(60))
+    history = tracker.history("a")
+    assert [turn.text for turn in turns] == [f"Turn {n}." for n in range(60)]
+    assert [turn for turn in history if turn.speaker == "user"] == turns
+    assert [turn.units for turn in history] == replayed(tracker.model, history)
+
+
+@pytest.mark.parametrize(
+    ("text", "speaker", "cause"), [("No, cancel it.", "user", "text"), ("Yes.", "bot", "speaker")]
+)
+def test_a_turn_id_cannot_be_reused_for_another_turn(tracker, text, speaker, cause):
+    first = tracker.track("Yes.", "a", "user", turn_id=1)
+    pair = Turn("Yes.", "user", id=1), Turn(text, speaker, id=1)
+    with pytest.raises(InputError, match=f"another {cause} under the turn id '1'"):
+        tracker.track(text, "a", speaker, turn_id="1")
+    with pytest.raises(InputError, match=f"another {cause}"):
+        tracker.track_many(
+            Message(Turn(*t, id=1), "b") for t in [("Yes.", "user"), (text, speaker)]
+        )
+    assert (tracker.history("a"), tracker.history("b")) == ([first], [])
 
 
 def test_a_store_that_never_accepts_is_given_up(tracker, monkeypatch):
