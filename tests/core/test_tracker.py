@@ -184,9 +184,7 @@ def test_a_turn_id_cannot_be_reused_for_another_turn(tracker, text, speaker, cau
     with pytest.raises(InputError, match=f"another {cause} under the turn id '1'"):
         tracker.track(text, "a", speaker, turn_id="1")
     with pytest.raises(InputError, match=f"another {cause}"):
-        tracker.track_many(
-            Message(Turn(*t, id=1), "b") for t in [("Yes.", "user"), (text, speaker)]
-        )
+        tracker.track_many(Message(turn, "b") for turn in pair)
     assert (tracker.history("a"), tracker.history("b")) == ([first], [])
 
 
