@@ -3,6 +3,7 @@
 import os
 import pty
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -27,6 +28,8 @@ def run(line, input=None, status=0):
 def started(line, **options):
     """In a session of its own, so that it and its workers can be signalled together."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "start_new_session": True}
+    # A suite that runs as a background job inherits an ignored SIGINT, and would pass it on.
+    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*PROGRAM, *shlex.split(line)], **{**pipes, **options}) as process:
         try:
             yield process

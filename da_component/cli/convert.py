@@ -21,7 +21,7 @@ def convert(paths: tuple[str, ...], **options: Any) -> None:
     Nothing is tagged. The units and acts that the input has are kept.
     """
     reading = gather_read_options(options)
-    destination = Destination(options["output"], options["writer"], "jsonl", options["force"])
+    destination = Destination(options["output"], options["writer"], "programs", options["force"])
     inputs = destination.list_inputs(paths, reading)
     work = Work(None, destination.writer, reading)
     destination.write(work, partial(run_locally, jobs=1), inputs)

@@ -14,15 +14,17 @@ import click
 
 from da_component.cli.console import counted, progress_bars, report_error, say
 from da_component.cli.earlier import without_results
+from da_component.contracts.files import ForTerminals, OneDialog
 from da_component.errors import InputError
 from da_component.files.inputs import Input, list_inputs, user_path
 from da_component.files.output import (
     check_not_input,
     check_replaceable,
+    default_writer,
     is_ours,
     load_writer,
     result_file,
-    writer_name,
+    writer_for,
 )
 from da_component.jobs.folder import ResultFolder
 from da_component.jobs.job import Job, Runner
@@ -35,16 +37,17 @@ from da_component.records.terminal import printable
 class Destination:
     """Standard output, a file or a folder."""
 
-    def __init__(self, output: str | None, writer: str | None, default: str, force: bool) -> None:
+    def __init__(self, output: str | None, writer: str | None, audience: str, force: bool) -> None:
         self.path = None if output in (None, "-") else user_path(str(output))
         self.is_folder = bool(
             self.path and (str(output).endswith(("/", os.sep)) or self.path.is_dir())
         )
-        if self.is_folder:
-            default = "jsonl"
-        elif self.path and not writer:
-            default = writer_name(self.path)
-        self.writer = load_writer(writer or default)
+        if writer:
+            self.writer = load_writer(writer)
+        elif self.path and not self.is_folder:
+            self.writer = writer_for(self.path)
+        else:
+            self.writer = default_writer("programs" if self.is_folder else audience)
         self.force = force
 
     def list_inputs(self, paths: Sequence[str], options: dict[str, Any]) -> list[Input]:
@@ -69,7 +72,7 @@ class Destination:
         pieces: Iterable[Piece]
         if dialog is not None:
             pieces = [Piece(inputs[0], 0, dialogs=[dialog])]
-        elif self.is_folder and getattr(self.writer, "one_dialog", False):
+        elif self.is_folder and isinstance(self.writer, OneDialog) and self.writer.one_dialog:
             pieces = cut_singly(inputs, work.options)
         else:
             pieces = cut_inputs(inputs, work.options)
@@ -110,12 +113,12 @@ class Destination:
             # Under PYTHONUNBUFFERED a write may stop short, and nobody would notice.
             sys.stdout = open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False)  # noqa: SIM115
         stream = sys.stdout.buffer
-        raw = stream.isatty() and not getattr(self.writer, "for_terminals", False)
-        yield _Harmless(stream) if raw else stream
+        safe = isinstance(self.writer, ForTerminals) and self.writer.for_terminals
+        yield _Escaping(stream) if stream.isatty() and not safe else stream
         stream.flush()
 
 
-class _Harmless(io.RawIOBase):
+class _Escaping(io.RawIOBase):
     """A terminal, on which a file format's control characters are spelt out."""
 
     def __init__(self, terminal: Any) -> None:

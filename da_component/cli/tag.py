@@ -78,7 +78,7 @@ def tag(
     if len(paths) == 1 and _is_sentence(paths[0]):
         raise InputError(f"{paths[0][:40]}: there is no such file; to tag words, give --text.")
     reading = gather_read_options(options)
-    destination = Destination(options["output"], options["writer"], "table", options["force"])
+    destination = Destination(options["output"], options["writer"], "people", options["force"])
     inputs = [Input("text")] if texts else destination.list_inputs(paths, reading)
     model = load_model(**gather_settings(options["config"], options))
     dialog = None

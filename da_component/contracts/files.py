@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, BinaryIO, Literal, Protocol, runtime_checkable
 
 from da_component.records.dialog import Dialog
 
@@ -35,6 +35,23 @@ class JoinsFiles(Protocol):
         """Asked of files in one folder whose names differ only in their last part."""
 
     def read_together(self, sources: Sequence["Source"]) -> Iterator[Dialog]: ...
+
+
+@runtime_checkable
+class Splittable(Protocol):
+    """A format whose large files are shared out among workers, in runs of lines.
+
+    It reads through `Source.json_records` alone, and each record is one dialog or one fault.
+    """
+
+    splittable: bool
+
+
+@runtime_checkable
+class ReadsAnyText(Protocol):
+    """A format of last resort: that it recognises a file does not show the file to be its own."""
+
+    any_text: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,12 +89,38 @@ class WriteRequest:
 class Writer(Protocol):
     """Writes dialogs, tagged or not. The constructor takes no arguments.
 
-    Three flags are optional. `concatenates`: outputs can be joined end to end, so workers share
-    the writing. `one_dialog`: a file holds only one, so a folder gets a file for each.
-    `for_terminals`: it makes text harmless itself, so its own colour codes are let through.
+    It may also follow any of the protocols below.
     """
 
     suffixes: Sequence[str]
     """The endings of file names that choose it, with the dot. New files get the first."""
 
     def write(self, request: WriteRequest) -> None: ...
+
+
+@runtime_checkable
+class Concatenates(Protocol):
+    """A writer whose outputs can be joined end to end, so that workers share the writing."""
+
+    concatenates: bool
+
+
+@runtime_checkable
+class OneDialog(Protocol):
+    """A writer whose file holds only one dialog, so that a folder gets a file for each."""
+
+    one_dialog: bool
+
+
+@runtime_checkable
+class ForTerminals(Protocol):
+    """A writer that makes text harmless itself, so that its own colour codes are let through."""
+
+    for_terminals: bool
+
+
+@runtime_checkable
+class DefaultWriter(Protocol):
+    """The writer that is used where nothing names a format."""
+
+    default_for: Literal["people", "programs"]

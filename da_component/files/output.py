@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from da_component.atomic import atomic_file
-from da_component.contracts.files import Writer
+from da_component.contracts.files import DefaultWriter, Writer
 from da_component.contracts.registry import installed
-from da_component.errors import InputError
+from da_component.errors import InputError, PluginError
 from da_component.files.inputs import Input
 
 _SECOND_NS = 10**9
@@ -21,12 +21,19 @@ def load_writer(name: str) -> Writer:
     return writer
 
 
-def writer_name(path: Path) -> str:
+def default_writer(audience: str) -> Writer:
+    for _, writer in installed().working("writer"):
+        if isinstance(writer, DefaultWriter) and writer.default_for == audience:
+            return writer  # type: ignore[return-value]
+    raise PluginError("no installed writer is the default; name one with --format.")
+
+
+def writer_for(path: Path) -> Writer:
     """The writer that the ending of a file's name chooses."""
     known: list[str] = []
     for name, writer in installed().working("writer"):
         if path.name.lower().endswith(tuple(map(str.lower, writer.suffixes))):
-            return name
+            return load_writer(name)
         known += writer.suffixes
     raise InputError(
         f"{path}: the name gives no format; end it in one of {', '.join(known)}, or add --format."

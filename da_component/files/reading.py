@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
@@ -11,19 +11,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from da_component.contracts.files import CorpusRequest, Format, JoinsFiles
+from da_component.contracts.files import CorpusRequest, Format, JoinsFiles, Splittable
 from da_component.contracts.registry import installed
 from da_component.errors import InputError, located
 from da_component.files.inputs import Input, PathName, formats, list_inputs, opened, user_path
 from da_component.files.published import find_corpus, read_corpus
-from da_component.files.source import ReadOptions, Source
+from da_component.files.source import Lines, ReadOptions, Source
 from da_component.records.bare import bare_dialog
 from da_component.records.dialog import Dialog
 
 OnError = Callable[[InputError], object] | None
-
-# After so many bad records, the rest of a file is taken to be no better.
-_MOST_BAD_RECORDS = 100
 
 
 def read_dialogs(
@@ -38,19 +35,36 @@ def read_dialogs(
     return chain.from_iterable(read_input(each, on_error=on_error, **options) for each in inputs)
 
 
-def read_input(input: Input, *, on_error: OnError = None, **options: Any) -> Iterator[Dialog]:
-    """Read one of the inputs that `list_inputs` gave."""
+def read_input(
+    input: Input, *, on_error: OnError = None, lines: Lines | None = None, **options: Any
+) -> Iterator[Dialog]:
+    """Read one of the inputs that `list_inputs` gave, or only some `lines` of it."""
     chosen = ReadOptions(**options)
     try:
         if input.paths and os.path.isdir(input.paths[0]):  # noqa: PTH112
             dialogs = _read_folder(input.paths[0], chosen)
         else:
-            dialogs = _read_files(input, chosen, on_error)
+            dialogs = _read_files(input, chosen, on_error, lines)
         yield from made_bare(dialogs, input, on_error) if chosen.bare else dialogs
     except InputError as error:
         if on_error is None:
             raise
         on_error(error)
+
+
+def splittable_format(input: Input, **options: Any) -> str | None:
+    """The name of the input's format, if runs of its lines can be read apart."""
+    chosen = ReadOptions(**options)
+    # Whether a recording belongs to a file depends on how many dialogs the whole of it has.
+    if len(input.paths) == 1 and not (input.recording or chosen.split or chosen.tagset):
+        with suppress(InputError, OSError, UnicodeError), opened(input.paths, chosen) as (source,):
+            if source.splits_at_lines and _is_splittable(formats().get(name := _format_of(source))):
+                return name
+    return None  # If it has a fault, reading it whole will name that.
+
+
+def _is_splittable(format: Format | None) -> bool:
+    return isinstance(format, Splittable) and format.splittable
 
 
 def read_for_training(
@@ -72,7 +86,9 @@ def _read_folder(folder: Path, options: ReadOptions) -> Iterator[Dialog]:
     return read_corpus(corpus, request, options.default_split)
 
 
-def _read_files(input: Input, options: ReadOptions, on_error: OnError) -> Iterator[Dialog]:
+def _read_files(
+    input: Input, options: ReadOptions, on_error: OnError, lines: Lines | None
+) -> Iterator[Dialog]:
     bad_records = 0
 
     def report(error: InputError) -> None:
@@ -80,21 +96,25 @@ def _read_files(input: Input, options: ReadOptions, on_error: OnError) -> Iterat
         bad_records += 1
         if on_error is None:
             raise error
-        if bad_records > _MOST_BAD_RECORDS:
-            raise InputError(f"{error} After {bad_records} such faults, the rest is left unread.")
         on_error(InputError(f"{input.label}: {error}"))
 
     try:
         if options.split or options.tagset:
             raise InputError("only a published corpus has splits and tagsets; leave them out.")
         with (
-            opened(input.paths, options, report)
+            opened(input.paths, options, report, lines)
             if input.paths
             else nullcontext([Source(sys.stdin.buffer, None, options, report)])
         ) as sources:
-            found = False
-            for dialog in placed(_dialogs_of(sources), input):
-                found = True
+            format = _load_format(lines.format if lines else _format_of(sources[0]))
+            first, splittable, found = lines.first_record if lines else 1, _is_splittable(format), 0
+            # Bad lines count too, since a run of lines cannot know how many came before it.
+            named = (
+                _named(dialog, input, number + splittable * bad_records)
+                for number, dialog in enumerate(_dialogs_of(format, sources), first)
+            )
+            for dialog in _placed(named, input):
+                found += 1
                 yield dialog
         if not found and not bad_records:
             raise InputError("no text was found in it.")
@@ -108,38 +128,45 @@ def _read_files(input: Input, options: ReadOptions, on_error: OnError) -> Iterat
         raise InputError(f"{input.label}: it cannot be read ({error.strerror}).") from None
 
 
-def _dialogs_of(sources: list[Source]) -> Iterator[Dialog]:
-    format = _format_of(sources[0])
+def _dialogs_of(format: Format, sources: list[Source]) -> Iterator[Dialog]:
     if len(sources) > 1 and isinstance(format, JoinsFiles):
         return format.read_together(sources)
     return chain.from_iterable(map(format.read, sources))
 
 
-def _format_of(source: Source) -> Format:
+def _load_format(name: str) -> Format:
+    return formats().get(name) or installed().load("format", name)()  # type: ignore[no-any-return]
+
+
+def _format_of(source: Source) -> str:
     if source.options.format:
-        return installed().load("format", source.options.format)()  # type: ignore[no-any-return]
+        return source.options.format
     if not source.head:
         raise InputError("no text was found in it.")
-    for format in formats().values():
+    for name, format in formats().items():
         if format.recognises(source):
-            return format
+            return name
     raise InputError(
         "it is in no format that is known here; save it as one of these, or name its format "
         f"with --from: {', '.join(formats())}."
     )
 
 
-def placed(dialogs: Iterator[Dialog], input: Input, start: int = 1) -> Iterator[Dialog]:
-    """Give each dialog an id, and a path to its recording that holds from anywhere."""
+def _named(dialog: Dialog, input: Input, number: int) -> Dialog:
+    if dialog.id is not None:
+        return dialog
+    return replace(dialog, id=input.name if number == 1 else f"{input.name}#{number}")
+
+
+def _placed(dialogs: Iterator[Dialog], input: Input) -> Iterator[Dialog]:
+    """Give each dialog a path to its recording that holds from anywhere."""
     folder = input.paths[0].parent if input.paths else Path()
     if input.recording and find_spec("parselmouth"):
         first = list(islice(dialogs, 2))
         if len(first) == 1 and not first[0].audio and any(turn.words for turn in first[0].turns):
             first = [replace(first[0], audio=input.recording.name)]
         dialogs = chain(first, dialogs)
-    for number, dialog in enumerate(dialogs, start):
-        if dialog.id is None:
-            dialog = replace(dialog, id=input.name if number == 1 else f"{input.name}#{number}")
+    for dialog in dialogs:
         if dialog.audio and "://" not in dialog.audio:
             dialog = replace(dialog, audio=str((folder / dialog.audio).absolute()))
         yield dialog

@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
-from itertools import chain
+from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -43,6 +43,17 @@ class ReadOptions:
     bare: bool = False
 
 
+@dataclass(frozen=True)
+class Lines:
+    """A run of whole lines in a file of a `Splittable` format."""
+
+    format: str
+    offset: int
+    first: int
+    count: int
+    first_record: int
+
+
 class _Malformed(InputError):
     pass
 
@@ -60,6 +71,7 @@ class Source:
         path: Path | None = None,
         options: ReadOptions | None = None,
         report: Callable[[InputError], None] = _raise,
+        lines: Lines | None = None,
     ) -> None:
         self.path = path
         """None for standard input."""
@@ -67,9 +79,11 @@ class Source:
         self.options = options or ReadOptions()
         self.report = report
         """Call it with the error of one record, and go on to the next if it returns."""
-        self._stream = stream
+        self._stream, self._run = stream, lines
+        if lines:
+            stream.seek(lines.offset)
         self._taken = stream.read(_HEAD_BYTES)  # A pipe cannot be read twice.
-        self._unicode = json.detect_encoding(self._taken)
+        self._unicode = "utf-8" if lines else json.detect_encoding(self._taken)
         self.head = self._taken.decode(self._unicode, "replace").lstrip()
         """The first 16 kB, from the first visible character. Only its ASCII can be relied on."""
 
@@ -119,15 +133,24 @@ class Source:
 
         Each comes with its place, to go before a message. Lines are read one at a time.
         """
-        if not self._in_lines:
+        if not self._run and not self._in_lines:
             records = self._whole_records
             for number, record in enumerate(records, 1):
                 yield f"item {number}: " if len(records) > 1 else "", record
             return
-        lines = chain(io.BytesIO(self._first_lines), iter(self._line, b""))
-        for number, line in enumerate(lines, 1):
-            if not line.isspace():
-                yield f"line {number}: ", line
+        number, count = (self._run.first, self._run.count) if self._run else (1, None)
+        try:
+            for line in islice(self._lines(), count):
+                if line.strip():
+                    yield f"line {number}: ", line.removeprefix(BOM_UTF8)
+                number += 1
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
+
+    @property
+    def splits_at_lines(self) -> bool:
+        """Whether `json_records` can begin after any line feed."""
+        return self._unicode in _UTF8 and self._in_lines
 
     @cached_property
     def _in_lines(self) -> bool:
@@ -137,13 +160,15 @@ class Source:
             return False
         return not line_end or first.rstrip().endswith("}") or self.suffix in (".jsonl", ".ndjson")
 
-    @cached_property
-    def _first_lines(self) -> bytes:
-        """What has been taken from the stream, up to the end of a line."""
+    def _lines(self) -> Iterator[bytes]:
         if self._unicode not in _UTF8:
-            return self._utf8
-        self._taken += self._line()
-        return self._taken.removeprefix(BOM_UTF8)
+            yield from io.BytesIO(self._utf8)
+            return
+        whole = self._taken.rfind(b"\n") + 1
+        yield from io.BytesIO(self._taken[:whole].removeprefix(BOM_UTF8))
+        self._taken += self._line()  # Recognition reads a first line that reading needs again.
+        yield from io.BytesIO(self._taken[whole:])
+        yield from iter(self._line, b"")
 
     @cached_property
     def _whole_records(self) -> list[bytes]:
@@ -161,7 +186,7 @@ class Source:
         for piece in rest_of_line(self._stream):
             pieces.append(piece)
             if (size := size + len(piece)) > limits.WHOLE_FILE_BYTES:
-                raise too_large("a line")
+                raise too_large("it")
         return b"".join(pieces)
 
 

@@ -1,8 +1,9 @@
 """A job from its pieces to its output: one stream, one file, or a folder of files."""
 
+from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, groupby
 from typing import Any, BinaryIO
@@ -15,6 +16,8 @@ from da_component.jobs.work import Result, Work
 
 Runner = Callable[[Work, Iterator[Task]], Generator[Result, None, None]]
 Opener = Callable[[], AbstractContextManager[BinaryIO]]
+
+_MOST_NAMED_ERRORS = 100
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Job:
     turns: int = 0
     errors: int = 0
     bytes_done: int = 0
+    _errors_of: Counter[str] = field(default_factory=Counter)
 
     def write(self, pieces: Iterable[Piece], output: Opener) -> None:
         with closing(self.run(self.work, group_tasks(pieces))) as results:
@@ -59,7 +63,11 @@ class Job:
         for result in results:
             for error in result.errors:
                 self.errors += 1
-                self.on_error(InputError(error))
+                self._errors_of[label := result.input.label] += 1
+                if self._errors_of[label] <= _MOST_NAMED_ERRORS:
+                    self.on_error(InputError(error))
+                elif self._errors_of[label] == _MOST_NAMED_ERRORS + 1:
+                    self.on_error(InputError(f"{label}: there are more faults, which go unnamed."))
             self.dialogs += result.dialogs
             self.turns += result.turns
             self.bytes_done += result.size

@@ -8,29 +8,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from da_component import limits
 from da_component.errors import InputError
 from da_component.files.inputs import Input
-from da_component.files.reading import made_bare, placed, read_input
-from da_component.files.source import rest_of_line, too_large
+from da_component.files.reading import read_input, splittable_format
+from da_component.files.source import Lines, rest_of_line
 from da_component.records.dialog import Dialog
-from da_component.records.jsonl import decode_dialog
 
 TASK_BYTES = 2**18
 """About a second's work."""
 PART_BYTES = 2**24
-"""In a folder of results, so much of a large JSONL file makes one file."""
+"""In a folder of results, so much of a large input that can be split makes one file."""
 _LARGE_BYTES = 2**24
 _TURN_BYTES = 40
-
-
-@dataclass(frozen=True)
-class Lines:
-    """Where a piece lies in a file of dialog JSONL."""
-
-    offset: int
-    first_line: int
-    first_dialog: int
 
 
 @dataclass(frozen=True)
@@ -52,25 +41,8 @@ class Piece:
         if self.dialogs is not None:
             return self.dialogs, list(self.errors)
         errors: list[InputError] = []
-        if self.lines is None:
-            dialogs = read_input(self.input, on_error=errors.append, **options)
-        else:
-            dialogs = self._read_lines(self.lines, errors)
-            dialogs = placed(dialogs, self.input, self.lines.first_dialog)
-            if options.get("bare"):
-                dialogs = made_bare(dialogs, self.input, errors.append)
-        return list(dialogs), [str(error) for error in errors]
-
-    def _read_lines(self, lines: Lines, errors: list[InputError]) -> Iterator[Dialog]:
-        with self.input.paths[0].open("rb") as stream:
-            stream.seek(lines.offset)
-            block = stream.read(self.size)
-        for number, line in enumerate(block.split(b"\n"), lines.first_line):
-            try:
-                if line.strip():
-                    yield decode_dialog(line)
-            except InputError as error:
-                errors.append(InputError(f"{self.input.label}: line {number}: {error}"))
+        dialogs = list(read_input(self.input, on_error=errors.append, lines=self.lines, **options))
+        return dialogs, [str(error) for error in errors]
 
 
 Task = list[Piece]
@@ -89,8 +61,8 @@ def input_bytes(input: Input) -> int | None:
 def cut_inputs(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piece]:
     for input in inputs:
         size = input_bytes(input)
-        if size is not None and size > TASK_BYTES and _is_dialog_jsonl(input, options):
-            yield from _cut_lines(input, numbered=size > PART_BYTES)
+        if size and size > TASK_BYTES and (format := splittable_format(input, **options)):
+            yield from _cut_lines(input, format, numbered=size > PART_BYTES)
         elif size is None or size > (_LARGE_BYTES if len(inputs) > 1 else TASK_BYTES):
             # It can only be read from its start, but many workers can tag what is read.
             yield from _cut_dialogs(input, options)
@@ -123,19 +95,7 @@ def group_tasks(pieces: Iterable[Piece]) -> Iterator[Task]:
         yield task
 
 
-def _is_dialog_jsonl(input: Input, options: Mapping[str, Any]) -> bool:
-    if options.get("format") not in (None, "jsonl") or options.keys() & {"split", "tagset"}:
-        return False
-    try:
-        with input.paths[0].open("rb") as stream:
-            first = stream.readline(_LARGE_BYTES)
-            # A file of one line may be some other format's JSON.
-            return bool(stream.read(1) and decode_dialog(first).turns)
-    except (InputError, OSError):
-        return False
-
-
-def _cut_lines(input: Input, numbered: bool) -> Iterator[Piece]:
+def _cut_lines(input: Input, format: str, numbered: bool) -> Iterator[Piece]:
     offset, line, dialog = 0, 1, 1
     with input.paths[0].open("rb") as stream:
         while block := stream.read(TASK_BYTES):
@@ -145,12 +105,8 @@ def _cut_lines(input: Input, numbered: bool) -> Iterator[Piece]:
                 size, filled = size + len(piece), filled or not piece.isspace()
             count = sum(1 for each in whole if each.strip())
             part = offset // PART_BYTES + 1 if numbered else None
-            lines, before_last = Lines(offset, line, dialog), len(block) - len(last)
-            if size - before_last > limits.WHOLE_FILE_BYTES:
-                error = f"{input.label}: line {line + len(whole)}: {too_large('it')}"
-                yield Piece(input, before_last, part, lines=lines)
-                yield Piece(input, size - before_last, part, [], [error])
-            elif count or filled:
+            if count or filled:
+                lines = Lines(format, offset, line, len(whole) + 1, dialog)
                 yield Piece(input, size, part, lines=lines)
             offset += size
             line += len(whole) + 1

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from da_component.contracts.files import Writer, WriteRequest
+from da_component.contracts.files import Concatenates, Writer, WriteRequest
 from da_component.errors import InputError, located
 from da_component.files.inputs import Input
 from da_component.jobs.plan import Piece, Task
@@ -79,7 +79,7 @@ class Work:
 
     def _result(self, piece: Piece, dialogs: list[Dialog], errors: list[str]) -> Result:
         content: bytes | list[Dialog] = dialogs
-        if getattr(self.writer, "concatenates", False):
+        if isinstance(self.writer, Concatenates) and self.writer.concatenates:
             written = io.BytesIO()
             self.writer.write(self.request(dialogs, written))
             content = written.getvalue()

@@ -71,7 +71,7 @@ def test_bad_files_and_lines_are_named_and_the_rest_is_read(folder):
         {"a.jsonl": "{oops\n" + LINE, "b.zip": "PK\3\4\0", "c.txt": " \n", "d.txt": "A: hi"}
     )
     errors = []
-    assert ids([root, root / "gone"], on_error=errors.append) == ["a.jsonl", "d.txt"]
+    assert ids([root, root / "gone"], on_error=errors.append) == ["a.jsonl#2", "d.txt"]
     expected = [
         "a.jsonl: line 1",
         "b.zip: it is in no format",
@@ -81,12 +81,6 @@ def test_bad_files_and_lines_are_named_and_the_rest_is_read(folder):
     assert len(errors) == 4 and all(part in str(error) for part, error in zip(expected, errors))
     with pytest.raises(InputError, match="line 1"):
         ids(root)
-
-
-def test_a_file_of_nothing_but_bad_lines_is_given_up(folder):
-    errors = []
-    ids(folder({"a.jsonl": "{}\n" * 1000}), on_error=errors.append)
-    assert len(errors) == 101 and "left unread" in str(errors[-1])
 
 
 def test_a_folder_without_transcripts_is_an_error(folder):

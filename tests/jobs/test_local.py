@@ -109,6 +109,30 @@ def test_the_pieces_of_a_file_hold_its_dialogs(tmp_path, line_ends, bare):
     assert read == list(read_dialogs(path, bare=bare))
 
 
+@given(
+    st.lists(st.sampled_from([b"", b"{", b"[1]", b"\0x", b"\xff", b"GOOD", b"GOOD"]), max_size=30)
+)
+def test_a_split_file_has_the_dialogs_ids_and_faults_of_a_whole_one(tmp_path, lines):
+    good = json.dumps({"turns": [{"text": "so " * 500}]}).encode()
+    path = tmp_path / "a.jsonl"
+    path.write_bytes(b"\xef\xbb\xbf" + b"\n".join([good] * 3 + lines).replace(b"GOOD", good))
+    read = [piece.read({}) for piece in plan.cut_inputs(list_inputs(path), {})]
+    faults = []
+    whole = list(read_dialogs(path, on_error=lambda error: faults.append(str(error))))
+    assert [dialog for dialogs, _ in read for dialog in dialogs] == whole
+    assert [error for _, errors in read for error in errors] == faults
+
+
+@pytest.mark.parametrize("task_bytes", [4000, 10**6])
+def test_no_number_of_bad_lines_costs_a_good_one(cli, monkeypatch, task_bytes):
+    monkeypatch.setattr(plan, "TASK_BYTES", task_bytes)
+    lines = write_jsonl("a.jsonl", toy_dialogs(12)).read_text().splitlines()
+    Path("a.jsonl").write_text("\n".join([*lines[:2], *["{broken"] * 150, *lines[2:]]))
+    result = cli("convert a.jsonl", status=1)
+    assert result.stdout.splitlines() == lines
+    assert result.stderr.count("Error:") == 101 and "more faults" in result.stderr
+
+
 @pytest.mark.parametrize("after", [2, 30])
 def test_a_dialog_that_cannot_be_made_bare_takes_no_other_down(cli, after):
     bad = Dialog(id="c7", turns=[Turn("Hello.", units=[Unit("Bye.")])])

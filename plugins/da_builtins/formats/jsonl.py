@@ -7,6 +7,7 @@ from da_component.plugin import Dialog, Source, decode_dialog
 class DialogLines(JsonFormat):
     # It also takes JSON that is broken, so that the user hears where.
     loose = True
+    splittable = True
 
     def recognises(self, source: Source) -> bool:
         if source.suffix in (".jsonl", ".ndjson") or "turns" in source.json_keys:

@@ -38,6 +38,7 @@ class _Line:
 
 class Transcript:
     loose = True
+    any_text = True
 
     def recognises(self, source: Source) -> bool:
         if "\0" in source.head or source.head.startswith(("%PDF", "{\\rtf", "<?xml")):

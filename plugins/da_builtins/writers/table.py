@@ -22,6 +22,7 @@ _COLOURS += [f"bright_{colour}" for colour in _COLOURS]
 class TableWriter:
     suffixes = (".txt",)
     for_terminals = True
+    default_for = "people"
 
     def write(self, request: WriteRequest) -> None:
         terminal = request.stream.isatty()
