@@ -43,7 +43,6 @@ from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog,
 from da_component.records.reference import place_units
 from da_component.records.terminal import printable
 from da_component.records.view import Audio, Floats, TurnView
-from da_component.tagging.results import span_times
 
 __all__ = [
     "JSONL_KEYS",
@@ -102,6 +101,5 @@ __all__ = [
     "printable",
     "score_summary",
     "score_tables",
-    "span_times",
     "suggest",
 ]

@@ -48,3 +48,14 @@ class TurnView:
         words, starts, ends, timed = locate_words(turn)
         # The garbage collector soon forgets a tuple of numbers, and never a list.
         return cls(turn, words, tuple(starts), tuple(ends), timed, audio)
+
+    def span_times(self, first: int, stop: int) -> tuple[float | None, float | None]:
+        """When a run of words starts and ends, as far as the turn tells."""
+        if self.timed:
+            words = self.timed[first:stop]
+            start = next((word.start for word in words if word.start is not None), None)
+            end = next((word.end for word in reversed(words) if word.end is not None), None)
+        else:
+            start = self.turn.start if first == 0 else None
+            end = self.turn.end if stop == len(self.words) else None
+        return start, end

@@ -2,6 +2,7 @@
 
 import inspect
 import multiprocessing
+import traceback
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,7 @@ import msgspec
 
 from da_component.errors import InputError, needs_extra
 from da_component.settings import Settings, parse_settings
+from da_component.tagging.attempt import Message
 from da_component.tagging.manifest import Manifest, read_folder
 from da_component.tagging.model import Model
 from da_component.tagging.tracker import DialogActTracker
@@ -25,7 +27,7 @@ with needs_extra("spacy", "The spaCy component"):
 
 from da_component.spacy.doc import (
     SPANS_KEY,
-    read_messages,
+    read_message,
     register_extensions,
     register_results,
     write_acts,
@@ -55,12 +57,17 @@ class DialogActComponent:
         return tuple(self.tracker.model.labels) if "tracker" in vars(self) else ()
 
     def __call__(self, doc: Doc) -> Doc:
-        self._tag([doc])
+        write_acts(doc, self.tracker.track_one(self._read(doc), self._settings.history_turns))
         return doc
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
+        # Examples are no part of a live conversation, though they may carry its id.
+        tracker = DialogActTracker(self.tracker.model) if _in_evaluation() else self.tracker
         for batch in minibatch(docs, batch_size):
-            self._tag(batch)
+            messages = list(map(self._read, batch))
+            results = tracker.track_with_history(messages, self._settings.history_turns)
+            for doc, tracked in zip(batch, results):
+                write_acts(doc, tracked)
             yield from batch
 
     def score(self, examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
@@ -94,17 +101,14 @@ class DialogActComponent:
             self.tracker = DialogActTracker(Model(manifest, contents, self._settings), self._store)
         return self
 
-    def _tag(self, docs: list[Doc]) -> None:
-        tracker = self.tracker
-        messages = read_messages(docs, with_entities=bool(tracker.model.pipeline.normaliser))
-        if _in_pipe_worker() and any(message.conversation is not None for message in messages):
+    def _read(self, doc: Doc) -> Message:
+        message = read_message(doc, self.tracker.model.pipeline.normaliser is not None)
+        if message.conversation is not None and _in_pipe_worker():
             raise InputError(
                 "with n_process, the turns of a conversation would be tagged out of order; use "
                 "n_process=1, or disable dialog_acts there and pass the Docs to its own pipe()."
             )
-        results = tracker.track_with_history(messages, self._settings.history_turns)
-        for doc, tracked in zip(docs, results):
-            write_acts(doc, tracked)
+        return message
 
 
 def make_component(nlp: Language, name: str, **config: Any) -> DialogActComponent:
@@ -118,6 +122,12 @@ def make_component(nlp: Language, name: str, **config: Any) -> DialogActComponen
         component.tracker  # noqa: B018  A wrong model or store fails here, not at the first Doc.
     origins[name] = origin
     return component
+
+
+def _in_evaluation() -> bool:
+    """Whether `nlp.evaluate` draws the Docs. It tells components nothing, so the stack must."""
+    frames = traceback.walk_stack(inspect.currentframe())
+    return any(frame.f_code is Language.evaluate.__code__ for frame, _ in frames)
 
 
 def _in_pipe_worker() -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from spacy.tokens import Doc, Span, SpanGroup, Token
+from spacy.tokens.underscore import Underscore
 
 from da_component.errors import InputError
 from da_component.records.dialog import Entity, Turn, Unit, Word
@@ -23,26 +24,30 @@ REJECTED = "unknown"
 _TURN: Any = ("._.", "dialog_turn", None, None)
 _HISTORY: Any = ("._.", "dialog_history", None, None)
 _TOLD = ("conversation_id", "speaker", "turn_details")
+_TOLD_KEYS = [(name, ("._.", name, None, None)) for name in _TOLD]
 _TIMES = ("start_time", "end_time")
 _WITHOUT_SPACES = {"ja", "th", "zh"}
 
 
-def read_messages(docs: list[Doc], with_entities: bool) -> list[Message]:
-    computed_times = any(Token.get_extension(name)[2] for name in _TIMES)
-    messages = []
-    for doc, conversation, speaker, told in zip(docs, *(_values(docs, name) for name in _TOLD)):
-        if told is not None and not isinstance(told, dict):
-            raise InputError("doc._.turn_details is a dict of keywords of `track`, such as `act`.")
-        details = dict(told) if told else {}
-        audio = details.pop("audio", None)
-        unspaced = doc.lang_ in _WITHOUT_SPACES
-        if unspaced or computed_times or _has_times(doc):
-            details.setdefault("words", _words(doc, unspaced))
-        if with_entities and doc.ents:
-            entities = [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
-            details.setdefault("entities", entities)
-        messages.append(Message(make_turn(doc.text, speaker, details), conversation, audio))
-    return messages
+def read_message(doc: Doc, with_entities: bool) -> Message:
+    stored: dict[Any, Any] = doc.user_data
+    values = []
+    for name, key in _TOLD_KEYS:
+        # As `doc._.name`, at a tenth of the cost.
+        default, _, getter, _ = Underscore.doc_extensions[name]
+        values.append(getter(doc) if getter else stored.get(key, default))
+    conversation, speaker, told = values
+    if told is not None and not isinstance(told, dict):
+        raise InputError("doc._.turn_details is a dict of keywords of `track`, such as `act`.")
+    details = dict(told) if told else {}
+    audio = details.pop("audio", None)
+    unspaced = doc.lang_ in _WITHOUT_SPACES
+    if unspaced or _has_times(stored):
+        details.setdefault("words", _words(doc, unspaced))
+    if with_entities and doc.ents:
+        entities = [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
+        details.setdefault("entities", entities)
+    return Message(make_turn(doc.text, speaker, details), conversation, audio)
 
 
 def write_acts(doc: Doc, tracked: Tracked) -> None:
@@ -50,13 +55,16 @@ def write_acts(doc: Doc, tracked: Tracked) -> None:
     spans, taken = [], 0
     for unit in turn.units:
         label, start, end = str(unit.act or REJECTED), unit.start_char or 0, unit.end_char or 0
-        span: Any = doc.char_span(start, end, label, alignment_mode="expand")
-        # A token that straddles two units goes to the first, unless the second has no other.
-        if span.start < taken < span.end:
-            span = Span(doc, taken, span.end, label)
-        taken = span.end
+        if end - start == len(turn.text):
+            span: Any = Span(doc, 0, len(doc), label)  # Most turns, and no token need be sought.
+        else:
+            span = doc.char_span(start, end, label, alignment_mode="expand")
+            # A token that straddles two units goes to the first, unless the second has no other.
+            if span.start < taken < span.end:
+                span = Span(doc, taken, span.end, label)
+            taken = span.end
         spans.append(span)
-    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans)
+    doc.spans.data[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=spans)
     doc.user_data[_TURN] = tracked.record
     doc.user_data[_HISTORY] = tracked.history
 
@@ -81,16 +89,12 @@ def register_extensions() -> None:
             Span.set_extension(name, getter=partial(_of_unit, name.removesuffix("_time")))
 
 
-def _values(docs: list[Doc], name: str) -> list[Any]:
-    """As `doc._.name` for each Doc, at a tenth of the cost."""
-    default, _, getter, _ = Doc.get_extension(name)
-    key: Any = ("._.", name, None, None)
-    return [getter(doc) if getter else doc.user_data.get(key, default) for doc in docs]
-
-
-def _has_times(doc: Doc) -> bool:
+def _has_times(stored: dict[Any, Any]) -> bool:
     """Asking each token would cost more than tagging it."""
-    for key in doc.user_data:  # noqa: SIM110  A generator would take three times as long.
+    for name in _TIMES:
+        if Underscore.token_extensions[name][2]:  # The user's getter.
+            return True
+    for key in stored:  # noqa: SIM110  A generator would take three times as long.
         if type(key) is tuple and len(key) == 4 and key[1] in _TIMES:
             return True
     return False

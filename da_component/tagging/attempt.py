@@ -71,10 +71,7 @@ class Attempt:
 
     def append(self, steps: list[Step]) -> Append:
         self._steps = steps
-        try:
-            self._append.records = [encode_turn(step.turn) for step in steps]
-        except UnicodeError:
-            raise InputError("a turn holds half of a surrogate pair; decode it as UTF-8.") from None
+        self._append.records = [stored_form(step.turn) for step in steps]
         return self._append
 
     def results(self, last: int) -> list[Tracked]:
@@ -89,6 +86,13 @@ class Attempt:
             else:
                 results.append(Tracked(decode_turns([source])[0], source, history))
         return results
+
+
+def stored_form(turn: Turn) -> bytes:
+    try:
+        return encode_turn(turn)
+    except UnicodeError:
+        raise InputError("a turn holds half of a surrogate pair; decode it as UTF-8.") from None
 
 
 def _check_repeat(first: Turn, again: Turn) -> None:

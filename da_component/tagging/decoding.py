@@ -36,8 +36,13 @@ Block = list[Candidate]
 def cut_at(boundaries: Floats, threshold: float) -> list[Range]:
     """End a unit wherever the probability is above the threshold, and at the last word."""
     probabilities = boundaries.tolist()
-    stops = [stop for stop, p in enumerate(probabilities[:-1], 1) if p > threshold]
-    return list(zip([0, *stops], [*stops, len(probabilities)]))
+    probabilities[-1] = inf
+    spans, first = [], 0
+    for stop, probability in enumerate(probabilities, 1):
+        if probability > threshold:
+            spans.append((first, stop))
+            first = stop
+    return spans
 
 
 def find_candidates(spans: list[Range], boundaries: Floats, threshold: float) -> list[Block]:

@@ -192,9 +192,8 @@ class Pipeline:
                 step.scores.acts, _ = model.rescore(step.view, step.scores.acts)
 
     def _finish(self, wave: list[Step]) -> None:
-        rows = results.score_rows([step.scores.acts for step in wave if step.scores])
         for step in wave:
-            view, units = step.view, self._units(step, rows)
+            view, units = step.view, self._units(step)
             complete = None
             if view.silence is not None:
                 complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])
@@ -216,11 +215,11 @@ class Pipeline:
             step.context.append(view.turn)
             step.turn = replace(view.turn, reference_units=labelled) if labelled else view.turn
 
-    def _units(self, step: Step, rows: results.ScoreRows) -> list[Unit]:
+    def _units(self, step: Step) -> list[Unit]:
         view = step.view
         if self.classifier and step.scores:
             labels, floor = self.classifier.labels, self.settings.reject_below
-            return results.scored_units(view, rows, step.scores.dimensions, labels, floor)
+            return results.scored_units(view, step.scores, labels, floor)
         if view.words and (act := step.turn.known_act) is not None:
             view.spans = [(0, len(view.words))]
             return results.known_units(view, act)

@@ -1,42 +1,26 @@
 """Build a tagged turn from a view and its scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-
+from da_component.contracts.parts import UnitScores
 from da_component.records.dialog import Unit
-from da_component.records.view import Floats, TurnView
+from da_component.records.view import TurnView
 from da_component.tagging.manifest import TaggingDefaults
-
-# Scores have six decimals. This is an array so that a product with it has double precision.
-_MILLION = np.array([1e6])
-
-ScoreRows = Iterator[tuple[int, Floats]]
-"""For unit after unit, its best column and its rounded scores."""
-
-
-def score_rows(acts: Sequence[Floats]) -> ScoreRows:
-    """Of several turns at once, since numpy's calls cost more than its sums at this size."""
-    if not acts:
-        return iter(())
-    rounded = np.rint((np.concatenate(acts) if len(acts) > 1 else acts[0]) * _MILLION) / _MILLION
-    return zip(rounded.argmax(1).tolist(), rounded)
 
 
 def scored_units(
-    view: TurnView,
-    rows: ScoreRows,
-    tags: list[dict[str, str]] | None,
-    labels: Sequence[str],
-    reject_below: float,
+    view: TurnView, scores: UnitScores, labels: Sequence[str], reject_below: float
 ) -> list[Unit]:
-    """Takes one of the `rows` for each span."""
+    """A unit for each span, with its scores to six decimals."""
     units: list[Unit] = []
-    for (first, stop), (best, scores) in zip(view.spans, rows):
-        row = scores.tolist()
-        act = labels[best] if row[best] >= reject_below else None
+    tags = scores.dimensions
+    for (first, stop), exact in zip(view.spans, scores.acts.tolist()):
+        # A float as large as 2**52 has no fraction. This rounds faster than `round` or numpy.
+        row = [(score * 1e6 + 2.0**52 - 2.0**52) / 1e6 for score in exact]
+        confidence = max(row)
+        act = labels[row.index(confidence)] if confidence >= reject_below else None
         dimensions = tags[len(units)] if tags and act else {}
-        units.append(_unit(view, first, stop, act, row[best], dict(zip(labels, row)), dimensions))
+        units.append(_unit(view, first, stop, act, confidence, dict(zip(labels, row)), dimensions))
     return units
 
 
@@ -73,18 +57,6 @@ def main_act(units: Sequence[Unit], settings: TaggingDefaults) -> str | None:
     return courtesy or filler
 
 
-def span_times(view: TurnView, first: int, stop: int) -> tuple[float | None, float | None]:
-    """When a run of words starts and ends, as far as the turn tells."""
-    if view.timed:
-        words = view.timed[first:stop]
-        start = next((word.start for word in words if word.start is not None), None)
-        end = next((word.end for word in reversed(words) if word.end is not None), None)
-    else:
-        start = view.turn.start if first == 0 else None
-        end = view.turn.end if stop == len(view.words) else None
-    return start, end
-
-
 def _unit(
     view: TurnView,
     first: int,
@@ -95,6 +67,6 @@ def _unit(
     dimensions: dict[str, str],
 ) -> Unit:
     start_char, end_char = view.starts[first], view.ends[stop - 1]
-    start, end = span_times(view, first, stop)
+    start, end = view.span_times(first, stop)
     text = view.turn.text[start_char:end_char]
     return Unit(text, start_char, end_char, act, confidence, start, end, dimensions, scores)

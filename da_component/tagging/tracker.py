@@ -24,7 +24,7 @@ from da_component.records.turn_input import (
 )
 from da_component.records.turn_json import decode_turns
 from da_component.records.view import Audio
-from da_component.tagging.attempt import Attempt, Message, Tracked, forget_decoded
+from da_component.tagging.attempt import Attempt, Message, Tracked, forget_decoded, stored_form
 from da_component.tagging.model import Model, as_model
 from da_component.tagging.pipeline import Conversation, NewTurn
 
@@ -68,12 +68,23 @@ class DialogActTracker:
         `details` are the turn's `start`, `end`, `channel`, `role` and `entities`.
         """
         turn = make_turn(text, speaker, dict(details, words=words, act=act, turn_id=turn_id))
-        return self.track_with_history([Message(turn, conversation, audio)], 0)[0].turn
+        return self.track_one(Message(turn, conversation, audio), 0).turn
 
     def track_many(self, messages: Iterable[Message]) -> list[Turn]:
         """As `track` for each message in order, but in one batch."""
         checked = list(map(_checked, messages))
         return [tracked.turn for tracked in self.track_with_history(checked, 0)]
+
+    def track_one(self, message: Message, last: int) -> Tracked:
+        """As `track_with_history` for one message, without the cost of arranging a batch."""
+        if message.conversation is None and message.turn.id is None:
+            new = Conversation([NewTurn(message.turn, message.audio)])
+            turn = self.model.pipeline.tag([new])[0][0].turn
+            record = stored_form(turn)
+            return Tracked(turn, record, (record,) if last else ())
+        key = 0 if message.conversation is None else store_key(message.conversation)
+        added = self._try_to_add({key: [message]}, last)
+        return (added[key] if added else self.track_with_history([message], last))[0]
 
     def track_with_history(self, messages: Sequence[Message], last: int) -> list[Tracked]:
         """As `track_many`, with the `last` so many turns as they stood after each message."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units, span_times
+from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
 
 
 def shown_units(turn: Turn) -> list[Unit]:
@@ -15,7 +15,7 @@ def shown_units(turn: Turn) -> list[Unit]:
     spans, units = place_units(view, turn.units or [Unit(turn.text, act=turn.known_act)])
     return [
         unit if unit.start is not None else replace(unit, start=start, end=end)
-        for unit, (start, end) in zip(units, (span_times(view, *span) for span in spans))
+        for unit, (start, end) in zip(units, (view.span_times(*span) for span in spans))
     ]
 
 
