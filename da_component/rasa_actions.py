@@ -96,8 +96,13 @@ class ActionClearDialogAct(Action):
             SlotSet(name, None)
             for name, slot in domain.get("slots", {}).items()
             if tracker.slots.get(name) is not None
-            and any(mapping.get("action") == self.name() for mapping in slot.get("mappings", []))
+            and self.name() in map(_action_of, slot.get("mappings", []))
         ]
+
+
+def _action_of(mapping: dict[str, Any]) -> str | None:
+    """Rasa Pro renames a mapping's `action` before it sends the domain."""
+    return mapping.get("action") or mapping.get("run_action_every_turn")
 
 
 def _session_backwards(tracker: Tracker) -> Iterator[Event]:

@@ -14,12 +14,16 @@ Positive = Annotated[int, Meta(ge=1)]
 Decoding = Literal["threshold", "joint"]
 S = TypeVar("S", bound=Struct)
 
+# These and the training defaults below are the only names of plugins that the core holds.
+DEFAULT_MODEL = "en-general"
+IN_PROCESS = "memory"
+
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """docs/settings.md describes each key. None leaves the choice to the model or the store."""
 
     # Tagging
-    model: str = "en-general"
+    model: str = DEFAULT_MODEL
     threshold: Probability | None = None
     decoding: Decoding | None = None
     rescore: bool | None = None
@@ -30,7 +34,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     threads: Positive = 1
 
     # History
-    store: str = "memory"
+    store: str = IN_PROCESS
     history_turns: Annotated[int, Meta(ge=0)] = 10
     max_conversations: Positive | None = None
     max_turns: Positive | None = None

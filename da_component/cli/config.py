@@ -7,8 +7,9 @@ from typing import Any
 
 import msgspec
 
+from da_component.contracts.settings_check import check_settings
 from da_component.errors import SettingsError
-from da_component.settings import Settings, parse_settings
+from da_component.settings import Settings
 
 # PyYAML follows YAML 1.1, in which a learning rate such as 1e-3 is a string.
 _EXPONENT = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+$")
@@ -35,7 +36,7 @@ def _read_config(path: Path) -> dict[str, Any]:
         values = parse(path.read_text("utf-8-sig")) or {}
         if not isinstance(values, dict):
             raise SettingsError("expected settings by name, such as `threshold: 0.6`.")
-        parse_settings(values, Settings)
+        check_settings(values)
     except SettingsError as error:
         raise SettingsError(f"{path}: {error}") from None
     except (ValueError, msgspec.DecodeError, RecursionError) as error:

@@ -62,8 +62,7 @@ class Registry:
         """In the order of registration."""
         return list(dict.fromkeys(r.plugin.name for r in self.registrations if r.kind == kind))
 
-    def load(self, kind: str, name: str) -> Any:
-        """The plugin's class, or for a model its folder."""
+    def find(self, kind: str, name: str) -> Registration:
         found = [r for r in self.registrations if r.kind == kind and r.plugin.name == name]
         if not found:
             broken = f" ({', '.join(self.failures)} failed to load)" if self.failures else ""
@@ -73,14 +72,19 @@ class Registry:
         if len(found) > 1:
             origins = " and ".join(registration.origin for registration in found)
             raise PluginError(f"{origins} both register a {kind} named '{name}'; uninstall one.")
-        target = found[0].plugin.target
+        return found[0]
+
+    def load(self, kind: str, name: str) -> Any:
+        """The plugin's class, or for a model its folder."""
+        found = self.find(kind, name)
+        target = found.plugin.target
         try:
             return resolve_name(target) if isinstance(target, str) else target
         except MissingExtraError:
             raise
         except Exception as error:
             raise PluginError(
-                f"the {kind} '{name}' of {found[0].origin} failed to load: {error}"
+                f"the {kind} '{name}' of {found.origin} failed to load: {error}"
             ) from error
 
     def working(self, kind: str) -> Iterator[tuple[str, Any]]:

@@ -15,6 +15,7 @@ from da_component.files.reading import read_dialogs
 from da_component.records.dialog import Dialog, Turn, Unit
 from da_component.records.reference import labelled_units
 from da_component.records.turn_input import checked_dialog
+from da_component.settings import DEFAULT_MODEL
 from da_component.tagging.model import Model, as_model
 
 _RESAMPLES = 1000
@@ -89,15 +90,20 @@ class Evaluation:
 
 def evaluate(
     corpus: Iterable[Dialog] | str | os.PathLike[str],
-    model: Model | str | os.PathLike[str] = "en-general",
+    model: Model | str | os.PathLike[str] = DEFAULT_MODEL,
     *,
     thresholds: Sequence[float] = (),
     progress: Progress = no_progress,
     **settings: Any,
 ) -> Evaluation:
-    """Measure on labelled dialogs or their path. A published corpus gives its test split.
+    """Measure on labelled dialogs.
 
-    Each of the `thresholds` adds a row to the sweep.
+    Args:
+        corpus: The dialogs or their path. A published corpus gives its test split.
+        model: A shipped model's name, a model's folder, or a loaded model.
+        thresholds: Each adds a row to the sweep.
+        progress: Called with the task, the steps done and the steps in all.
+        **settings: Keys of docs/settings.md that change the tagging, such as `threshold`.
     """
     model = as_model(model, settings)
     if isinstance(corpus, str | os.PathLike):

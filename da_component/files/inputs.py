@@ -15,8 +15,7 @@ from da_component.contracts.registry import installed
 from da_component.errors import InputError
 from da_component.files.published import find_corpus
 from da_component.files.source import ReadOptions, Source
-
-PathName = str | os.PathLike[str]
+from da_component.paths import PathName, user_path
 
 _RECORDINGS = (".wav", ".flac", ".aiff", ".aif", ".mp3")  # What Praat opens, best first.
 _NOT_TRANSCRIPTS = frozenset(_RECORDINGS) | {
@@ -49,11 +48,6 @@ class Input:
     def label(self) -> str:
         """What to call it in a message."""
         return " and ".join(map(str, self.paths)) or "standard input"
-
-
-def user_path(name: PathName) -> Path:
-    """`Path.expanduser` would raise for a name that only begins with a tilde, as `~$a.xlsx`."""
-    return Path(os.path.expanduser(name))  # noqa: PTH111
 
 
 def list_inputs(

@@ -14,12 +14,13 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
+from da_component.contracts.settings_check import check_settings
 from da_component.errors import DialogActError, SettingsError
 from da_component.rasa.history import is_payload, tag_message
 from da_component.rasa.training import fingerprint, labelled_examples
 from da_component.records.dialog import Entity, Turn
 from da_component.settings import Settings, parse_settings
-from da_component.tagging.manifest import read_folder
+from da_component.tagging.manifest import read_folder, write_folder
 from da_component.tagging.model import Model
 from da_component.training.adapter_model import model_for
 
@@ -80,7 +81,7 @@ class DialogActTagger(GraphComponent):
                 log.info("Training dialog acts on %d NLU examples.", len(examples))
             self._model = model_for(self._settings, examples)
             with self._storage.write_to(self._resource) as folder:
-                self._model.save(folder / "model")
+                write_folder(folder / "model", *self._model.bundle())
         return self._resource
 
     def process(
@@ -135,7 +136,7 @@ def _parse(config: dict[str, Any]) -> Settings:
                     f"in Rasa the history lies in the tracker's events; remove '{key}', and set a "
                     "tracker_store in endpoints.yml."
                 )
-        return settings
+        return check_settings(config)
 
 
 @contextmanager

@@ -17,11 +17,11 @@ from da_component.tagging.pipeline import Conversation, NewTurn
 
 log = logging.getLogger("da_component")
 
-_PAYLOAD = re.compile(r"/[^\s{@]+(@[\d.]+)?(\s*\{.*\})?", re.DOTALL)
+_PAYLOAD = re.compile(r"/SetSlots\(.*\)|/[^\s{@]+(@[\d.]+)?(\s*\{.*\})?", re.DOTALL)
 
 
 def is_payload(text: str) -> bool:
-    """Whether a message is a button's `/intent{...}`, whose parse Rasa replaces with its own."""
+    """Whether a message is a button's `/intent{...}`, or Rasa Pro's `/SetSlots(...)`."""
     return bool(_PAYLOAD.fullmatch(text.strip()))
 
 

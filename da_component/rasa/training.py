@@ -7,7 +7,7 @@ from pathlib import Path
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from da_component.errors import located
-from da_component.files.inputs import user_path
+from da_component.paths import user_path
 from da_component.records.dialog import Dialog
 from da_component.records.jsonl import dialog_from_builtins
 from da_component.settings import Settings
@@ -53,3 +53,5 @@ def _inputs(settings: Settings) -> Iterator[Path]:
     # A manifest holds the digests of its model's files.
     if not settings.corpus:
         yield model_folder(settings.model) / MANIFEST
+    if settings.fuse_with:
+        yield model_folder(settings.fuse_with) / MANIFEST

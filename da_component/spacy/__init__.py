@@ -10,10 +10,12 @@ from typing import Any
 
 import msgspec
 
+from da_component.contracts.settings_check import check_settings
 from da_component.errors import InputError, needs_extra
-from da_component.settings import Settings, parse_settings
+from da_component.paths import user_path
+from da_component.settings import IN_PROCESS, Settings
 from da_component.tagging.attempt import Message
-from da_component.tagging.manifest import Manifest, read_folder
+from da_component.tagging.manifest import Manifest, read_folder, write_folder
 from da_component.tagging.model import Model
 from da_component.tagging.tracker import DialogActTracker
 from da_component.training.adapter_model import model_for
@@ -45,7 +47,7 @@ class DialogActComponent:
     def __init__(self, settings: Settings, use_saved_model: bool = True) -> None:
         register_extensions()
         self._store = settings.store
-        self._settings = msgspec.structs.replace(settings, store="memory")
+        self._settings = msgspec.structs.replace(settings, store=IN_PROCESS)
         self._use_saved_model = use_saved_model
 
     @cached_property
@@ -62,7 +64,11 @@ class DialogActComponent:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         # Examples are no part of a live conversation, though they may carry its id.
-        tracker = DialogActTracker(self.tracker.model) if _in_evaluation() else self.tracker
+        tracker = (
+            DialogActTracker(self.tracker.model, IN_PROCESS)
+            if _is_given_examples()
+            else self.tracker
+        )
         for batch in minibatch(docs, batch_size):
             messages = list(map(self._read, batch))
             results = tracker.track_with_history(messages, self._settings.history_turns)
@@ -80,14 +86,14 @@ class DialogActComponent:
         )
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """Save the model, and no history."""
-        self.tracker.model.save(path)
+        """Save the model with the one that it is fused with, and no history."""
+        write_folder(user_path(path), *self.tracker.model.bundle())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "DialogActComponent":
         return self._adopt(*read_folder(Path(path)))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return msgspec.msgpack.encode((self.tracker.model.manifest, self.tracker.model.contents))
+        return msgspec.msgpack.encode(self.tracker.model.bundle())
 
     def from_bytes(self, saved: bytes, *, exclude: Iterable[str] = ()) -> "DialogActComponent":
         return self._adopt(*msgspec.msgpack.decode(saved, type=tuple[Manifest, dict[str, bytes]]))
@@ -112,7 +118,7 @@ class DialogActComponent:
 
 
 def make_component(nlp: Language, name: str, **config: Any) -> DialogActComponent:
-    settings = parse_settings(config, Settings)
+    settings = check_settings(config)
     # A saved pipeline's meta says where its model came from. That place may be gone, and the model
     # follows in `from_disk`, unless `spacy.load` was told to use another.
     origin, origins = [settings.model, settings.corpus], nlp.meta.setdefault(SPANS_KEY, {})
@@ -124,10 +130,10 @@ def make_component(nlp: Language, name: str, **config: Any) -> DialogActComponen
     return component
 
 
-def _in_evaluation() -> bool:
-    """Whether `nlp.evaluate` draws the Docs. It tells components nothing, so the stack must."""
-    frames = traceback.walk_stack(inspect.currentframe())
-    return any(frame.f_code is Language.evaluate.__code__ for frame, _ in frames)
+def _is_given_examples() -> bool:
+    """Whether `nlp.evaluate` or `nlp.update` draws the Docs. Only the stack tells."""
+    callers = (Language.evaluate.__code__, Language.update.__code__)
+    return any(frame.f_code in callers for frame, _ in traceback.walk_stack(inspect.currentframe()))
 
 
 def _in_pipe_worker() -> bool:

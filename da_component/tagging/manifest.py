@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from da_component import limits
 from da_component.atomic import atomic_folder
-from da_component.contracts.hookspecs import PART_KINDS
+from da_component.contracts.settings_check import named_parts
 from da_component.errors import ModelError
 from da_component.settings import Decoding, Probability, Settings
 
@@ -30,11 +30,8 @@ class Plugins(Struct, frozen=True):
 
     def parts(self) -> Iterator[tuple[str, str, str]]:
         """Each part's kind, name and folder, in the order of training."""
-        for kind in PART_KINDS:
-            if kind == "annotator":
-                yield from ((kind, name, f"annotator_{name}") for name in self.annotators)
-            elif name := getattr(self, folder := kind.replace(" ", "_")):
-                yield kind, name, folder
+        for kind, name in named_parts(self):
+            yield kind, name, f"{kind}_{name}" if kind == "annotator" else kind.replace(" ", "_")
 
 
 class TaggingDefaults(Struct, frozen=True):

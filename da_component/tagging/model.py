@@ -1,6 +1,7 @@
 """A trained model: load it, tag dialogs with it, save it."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,14 +14,18 @@ from da_component import limits
 from da_component.contracts.part_files import PartFiles
 from da_component.contracts.parts import Describes, Explains, Explanation, Fuses, SequenceModel
 from da_component.contracts.registry import installed
+from da_component.contracts.settings_check import check_settings, named_parts
 from da_component.contracts.training_job import load_part
 from da_component.errors import DialogActError, InputError, ModelError, SettingsError, suggest
-from da_component.files.inputs import user_path
+from da_component.paths import user_path
 from da_component.records.dialog import Dialog, Turn
 from da_component.records.turn_input import checked_dialog
-from da_component.settings import Settings, parse_settings
+from da_component.settings import DEFAULT_MODEL, Settings
+from da_component.tagging.bundle import StoredModel, bundled, unbundled
 from da_component.tagging.manifest import Manifest, read_folder, tagging_choices, write_folder
 from da_component.tagging.pipeline import Conversation, NewTurn, Pipeline, Step
+
+log = logging.getLogger("da_component")
 
 # Enough for the parts to work in large batches, and few enough to keep memory flat.
 _BATCH_CHARACTERS = 100_000
@@ -28,19 +33,26 @@ _CHARACTERS_OF_A_TURN = 5
 
 
 class Model:
-    """Get one from `load_model` or `train`. It is safe to share between threads, and pickles."""
+    """Get one from `load_model` or `train`. It is thread-safe, and pickles."""
 
     def __init__(
         self, manifest: Manifest, contents: dict[str, bytes], settings: Settings | None = None
     ) -> None:
-        self.manifest = manifest
-        self.contents = contents
         self.settings = settings = settings or Settings()
+        (manifest, contents), self._fused = unbundled((manifest, contents), settings.fuse_with)
+        self.manifest, self.contents = manifest, contents
         digest = hashlib.sha256(msgspec.json.encode(manifest.files)).hexdigest()
         self.id = f"{manifest.name}@{digest[:8]}"
         self._parts = parts = _load_parts(manifest, PartFiles(contents, threads=settings.threads))
         if settings.fuse_with:
-            parts["segmenter"] = _fusing_segmenter(settings.fuse_with).fuse(parts["segmenter"])
+            self._fused = self._fused or read_folder(model_folder(settings.fuse_with))
+            fusing = Model(*self._fused).pipeline.segmenter
+            if not isinstance(fusing, Fuses):
+                raise SettingsError(
+                    f"fuse_with: the segmenter of '{settings.fuse_with}' cannot be fused with "
+                    "another."
+                )
+            parts["segmenter"] = fusing.fuse(parts["segmenter"])
         self.context_turns: int = max(part.context_turns for part in parts.values())
         """How many earlier turns the model sees."""
         if self.context_turns > limits.CONTEXT_TURNS:
@@ -56,7 +68,7 @@ class Model:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.manifest, self.contents, self.settings)
+        return Model, (*self.bundle(), self.settings)
 
     def __repr__(self) -> str:
         return f"<Model {self.id}>"
@@ -67,11 +79,22 @@ class Model:
 
     def with_settings(self, **settings: Any) -> "Model":
         """The same model with some settings changed."""
-        merged = parse_settings({**msgspec.to_builtins(self.settings), **settings}, Settings)
-        return Model(self.manifest, self.contents, merged)
+        merged = check_settings({**msgspec.to_builtins(self.settings), **settings})
+        model = Model(*self.bundle(), merged)
+        _warn_of_idle_settings(model, settings)
+        return model
+
+    def bundle(self) -> StoredModel:
+        """The manifest and files, with those of the model that `fuse_with` names among them."""
+        return bundled((self.manifest, self.contents), self.settings.fuse_with, self._fused)
 
     def tag(self, dialogs: Iterable[Dialog], *, keep_units: bool = False) -> Iterator[Dialog]:
-        """Tag dialogs lazily and in order. `keep_units` classifies the units that they have."""
+        """Tag dialogs lazily and in order.
+
+        Args:
+            dialogs: As `read_dialogs` gives them. Units that they have become `reference_units`.
+            keep_units: Classify the units that they have, instead of cutting the turns anew.
+        """
         for dialog, _ in self.tag_steps(dialogs, keep_units=keep_units):
             yield dialog
 
@@ -138,10 +161,17 @@ class Model:
             yield replace(dialog, turns=[step.turn for step in steps]), steps
 
 
-def load_model(model: str | os.PathLike[str] = "en-general", **settings: Any) -> Model:
-    """Load a shipped model by its name, or any model from its folder."""
-    checked = parse_settings({**settings, "model": model}, Settings)
-    return Model(*read_folder(model_folder(model)), checked)
+def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL, **settings: Any) -> Model:
+    """Load a trained model.
+
+    Args:
+        model: A shipped model's name, or any model's folder.
+        **settings: Keys of docs/settings.md, such as `threshold`, `reject_below` and `fuse_with`.
+    """
+    checked = check_settings({**settings, "model": model})
+    loaded = Model(*read_folder(model_folder(model)), checked)
+    _warn_of_idle_settings(loaded, settings)
+    return loaded
 
 
 def as_model(model: Model | str | os.PathLike[str], settings: dict[str, Any]) -> Model:
@@ -152,7 +182,7 @@ def as_model(model: Model | str | os.PathLike[str], settings: dict[str, Any]) ->
 
 
 def model_folder(model: str | os.PathLike[str]) -> Path:
-    """A name wins over a folder of that name; "./en-general" is the folder."""
+    """A name wins over a folder of that name; "./name" is the folder."""
     names = installed().names("model")
     folder: Path = installed().load("model", str(model)) if model in names else user_path(model)
     if not folder.is_dir():
@@ -179,8 +209,9 @@ def _load_parts(manifest: Manifest, files: PartFiles) -> dict[str, Any]:
     return parts
 
 
-def _fusing_segmenter(model: str) -> Fuses:
-    segmenter = load_model(model).pipeline.segmenter
-    if not isinstance(segmenter, Fuses):
-        raise SettingsError(f"fuse_with: the segmenter of '{model}' cannot be fused with another.")
-    return segmenter
+def _warn_of_idle_settings(model: Model, given: dict[str, Any]) -> None:
+    """Not an error, since one file of settings may serve training and several models."""
+    own = named_parts(model.manifest.plugins)
+    for kind, name in named_parts(model.settings):
+        if (kind, name) not in own and given.keys() & {kind.replace(" ", "_"), f"{kind}s"}:
+            log.warning("The %s '%s' goes unused: %s was trained without it.", kind, name, model.id)

@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
@@ -12,8 +11,9 @@ import msgspec
 
 from da_component.contracts.parts import Explanation
 from da_component.contracts.registry import installed
+from da_component.contracts.settings_check import store_scheme
 from da_component.contracts.stores import HistoryQuery, Snapshot, Store, StoreRequest
-from da_component.errors import InputError, SettingsError, StoreError
+from da_component.errors import InputError, StoreError
 from da_component.records.dialog import Entity, Turn, Word
 from da_component.records.turn_input import (
     ConversationId,
@@ -24,6 +24,7 @@ from da_component.records.turn_input import (
 )
 from da_component.records.turn_json import decode_turns
 from da_component.records.view import Audio
+from da_component.settings import DEFAULT_MODEL
 from da_component.tagging.attempt import Attempt, Message, Tracked, forget_decoded, stored_form
 from da_component.tagging.model import Model, as_model
 from da_component.tagging.pipeline import Conversation, NewTurn
@@ -31,7 +32,6 @@ from da_component.tagging.pipeline import Conversation, NewTurn
 Words = Iterable[Word | Mapping[str, Any]]
 Entities = Iterable[Entity | Mapping[str, Any]]
 
-_SCHEME = re.compile(r"[\w+-]+(?=:|$)")
 _MOST_ATTEMPTS = 1000
 _LONGEST_PAUSE_SECONDS = 0.05
 _jitter = random.SystemRandom().random  # Forked workers must not pause in step.
@@ -43,11 +43,17 @@ class DialogActTracker:
 
     def __init__(
         self,
-        model: str | os.PathLike[str] | Model = "en-general",
+        model: str | os.PathLike[str] | Model = DEFAULT_MODEL,
         store: str | None = None,
         **settings: Any,
     ) -> None:
-        """Without a `store`, the model's settings decide, and their default is "memory"."""
+        """
+        Args:
+            model: A shipped model's name, a model's folder, or a loaded model.
+            store: The address of the histories. By default the model's settings give it, and
+                they keep histories in this process.
+            **settings: Any other key of docs/settings.md, such as `threshold` or `max_turns`.
+        """
         self.model = model = as_model(model, settings)
         self.store = _open_store(model.settings.store if store is None else store, model)
 
@@ -65,7 +71,15 @@ class DialogActTracker:
     ) -> Turn:
         """Tag a turn and add it to the conversation. Without a conversation, nothing is kept.
 
-        `details` are the turn's `start`, `end`, `channel`, `role` and `entities`.
+        Args:
+            text: What was said.
+            conversation: The id of the conversation.
+            speaker: Who said it.
+            words: Every word, with its times in seconds.
+            audio: The recording, as a path or `(samples, rate)`, on the clock of the words.
+            act: The act, if it is known, as for a bot's own turn. The turn is then one unit.
+            turn_id: Makes it safe to send the turn again: the stored one is then returned.
+            **details: The turn's `start`, `end`, `channel`, `role` and `entities`.
         """
         turn = make_turn(text, speaker, dict(details, words=words, act=act, turn_id=turn_id))
         return self.track_one(Message(turn, conversation, audio), 0).turn
@@ -131,7 +145,8 @@ class DialogActTracker:
     ) -> Turn:
         """Tag a turn in progress, `silence` seconds after its last word, and store nothing.
 
-        The result's `complete` is the probability that its last unit is over.
+        The result's `complete` is the probability that its last unit is over. The other
+        parameters are those of `track`.
         """
         if not (isinstance(silence, Real) and 0 <= silence < float("inf")):
             raise InputError(f"silence is the seconds since the last word, and not {silence!r}.")
@@ -164,10 +179,12 @@ class DialogActTracker:
         return self.model.explain(turn, earlier)
 
     def forget(self, conversation: ConversationId) -> None:
+        """Delete the conversation's history. Its next turn has the index 0."""
         self.store.forget(store_key(conversation))
         forget_decoded()
 
     def close(self) -> None:
+        """Release the store's files and connections."""
         self.store.close()
 
     def __enter__(self) -> "DialogActTracker":
@@ -207,10 +224,8 @@ def _checked(message: object) -> Message:
 
 
 def _open_store(address: str, model: Model) -> Store:
-    if not isinstance(address, str) or not (scheme := _SCHEME.match(address)):
-        # The address is not shown, because it may hold a password.
-        raise SettingsError("store: use 'memory', 'sqlite:///history.db' or 'redis://host:6379/0'.")
+    scheme = store_scheme(address)
     settings = msgspec.structs.replace(model.settings, store=address)
     needed = max(model.context_turns, settings.history_turns)
-    store: Store = installed().load("store", scheme[0].lower())(StoreRequest(settings, needed))
+    store: Store = installed().load("store", scheme)(StoreRequest(settings, needed))
     return store

@@ -6,15 +6,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from da_component.contracts.hookspecs import PART_KINDS
 from da_component.contracts.registry import installed
+from da_component.contracts.settings_check import check_settings, named_parts
 from da_component.contracts.training_job import Progress, TrainingJob, no_progress
-from da_component.errors import InputError, SettingsError, suggest
-from da_component.files.inputs import user_path
+from da_component.errors import InputError
 from da_component.files.reading import read_dialogs, read_for_training
+from da_component.paths import user_path
 from da_component.records.dialog import Dialog
 from da_component.records.turn_input import checked_dialog
-from da_component.settings import Settings, parse_settings
 from da_component.tagging.manifest import (
     Manifest,
     Plugins,
@@ -39,12 +38,20 @@ def train(
     progress: Progress = no_progress,
     **settings: Any,
 ) -> Model:
-    """Train on labelled dialogs or their path, and save the model if there is an `output`.
+    """Train on labelled dialogs.
 
-    Without `dev`, a published corpus uses its own development split, and others spare a tenth.
+    Args:
+        corpus: The dialogs, or the path of their file, their folder or a published corpus.
+        dev: Held-out dialogs for tuning. By default a published corpus gives its own development
+            split, and any other spares a tenth.
+        output: The folder to save the model in. It may hold an earlier model and nothing else.
+        name: The model's name. By default it is the folder's.
+        progress: Called with the task, the steps done and the steps in all.
+        **settings: Keys of docs/settings.md, such as `segmenter`, `classifier` and `options`.
     """
-    checked = parse_settings(settings, Settings)
-    _check_plugins(checked)
+    checked = check_settings(settings)
+    for kind, plugin in named_parts(checked):
+        installed().load(kind, plugin)  # A broken one must not fail after an hour of training.
     folder = None if output is None else user_path(output)
     if folder:
         check_replaceable(folder)
@@ -87,16 +94,6 @@ def train(
     if folder:
         model.save(folder)
     return model
-
-
-def _check_plugins(settings: Settings) -> None:
-    registry = installed()
-    chosen = Plugins(*(getattr(settings, field) for field in Plugins.__struct_fields__))
-    for kind, name, _ in chosen.parts():
-        registry.load(kind, name)
-    known = {name for kind in PART_KINDS for name in registry.names(kind)}
-    for name in settings.options.keys() - known:
-        raise SettingsError(f"options: there is no plugin named '{name}'; {suggest(name, known)}")
 
 
 def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog], list[Dialog]]:

@@ -1,8 +1,14 @@
 """Open an ONNX graph from a model's files."""
 
+import ctypes
+import os
+import weakref
+
 import onnxruntime
 
 from da_component.plugin import PartFiles
+
+_with_threads: "weakref.WeakSet[onnxruntime.InferenceSession]" = weakref.WeakSet()
 
 
 def open_session(files: PartFiles, name: str) -> onnxruntime.InferenceSession:
@@ -15,4 +21,23 @@ def open_session(files: PartFiles, name: str) -> onnxruntime.InferenceSession:
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(files.read_bytes(name), options, ["CPUExecutionProvider"])
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(
+        files.read_bytes(name), options, ["CPUExecutionProvider"]
+    )
+    if files.threads > 1:
+        _with_threads.add(session)
+    return session
+
+
+def _never_free() -> None:
+    """A forked child has none of a session's threads, and freeing it would wait for them.
+
+    The session still runs there: the calling thread takes back the work that no other begins.
+    """
+    for session in _with_threads:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_never_free)

@@ -1,6 +1,7 @@
 import json
 import pickle
 import shutil
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -227,3 +228,26 @@ def test_a_place_that_cannot_take_the_model_is_refused_before_training(tmp_path)
     (tmp_path / "notes").touch()
     with pytest.raises(ModelError, match="notes"):
         train(toy_dialogs(2), output=tmp_path / "notes" / "model", progress=pytest.fail)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"classifier": "nonsense"},
+        {"sequence_model": "nonsense"},
+        {"annotators": ["nonsense"]},
+        {"store": "nonsense://secret@host"},
+        {"options": {"nonsense": {}}},
+    ],
+)
+def test_a_plugins_name_is_checked_where_it_is_given(model, toy_model_folder, settings):
+    for call in (partial(load_model, toy_model_folder), model.with_settings):
+        with pytest.raises(SettingsError, match="named 'nonsense'"):
+            call(**settings)
+
+
+def test_a_part_that_the_model_was_not_trained_with_is_reported(toy_model_folder, caplog):
+    load_model(toy_model_folder, classifier="polygram", threshold=0.4)
+    assert not caplog.text
+    load_model(toy_model_folder, classifier="sct")
+    assert "The classifier 'sct' goes unused" in caplog.text

@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from rasa_sdk import Tracker
 from rasa_sdk.executor import CollectingDispatcher
 
@@ -62,8 +63,11 @@ def test_the_whole_last_turn_is_repeated():
     assert run(ActionRepeatLastTurn(), tracker_of(user("what?")))[1] == []
 
 
-def test_only_a_filled_slot_that_asks_for_it_is_cleared():
-    ours = {"mappings": [{"type": "custom", "action": "action_clear_dialog_act"}]}
+@pytest.mark.parametrize(
+    ("kind", "key"), [("custom", "action"), ("controlled", "run_action_every_turn")]
+)
+def test_only_a_filled_slot_that_asks_for_it_is_cleared(kind, key):
+    ours = {"mappings": [{"type": kind, key: "action_clear_dialog_act"}]}
     domain = {"slots": {"act": ours, "empty": ours, "city": {"mappings": [{"type": "from_text"}]}}}
     events, _ = run(ActionClearDialogAct(), tracker_of(act="hold", empty=None, city="Rome"), domain)
     assert [(event["name"], event["value"]) for event in events] == [("act", None)]

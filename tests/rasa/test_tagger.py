@@ -266,3 +266,24 @@ def test_rasa_accepts_the_top_level_config():
     validate(graph)
     [node] = [n for n in graph.predict_schema.nodes.values() if n.uses is DialogActTagger]
     assert node.needs["tracker"] == "__tracker__"
+
+
+def test_rasa_pros_slot_payload_is_no_words(chat):
+    bot, payload = chat(), "/SetSlots(a=1, b=two words)"
+    bot.add(BotUttered("Tea?", {"buttons": [{"title": "Yes, tea.", "payload": payload}]}))
+    assert bot.say(payload)["dialog_acts"] == []
+    assert texts(bot.say("Thanks.")) == ["Tea?", "Yes, tea.", "Thanks."]
+
+
+def test_the_archive_holds_the_model_that_is_fused(build, toy_model_folder, tmp_path):
+    # `build` removes this folder between training and loading.
+    load_model("acoustic").save(tmp_path / "model")
+    config = {"model": str(toy_model_folder), "fuse_with": str(tmp_path / "model")}
+    parse = Chat(build(**config)).say("Hello.")
+    assert parse["dialog_act"] == "greeting"
+    assert parse["dialog_history"][0]["model"] == load_model(toy_model_folder).id
+
+
+def test_an_unknown_plugin_stops_the_training(build):
+    with pytest.raises(InvalidConfigException, match="no classifier named 'nonsense'"):
+        build(classifier="nonsense")

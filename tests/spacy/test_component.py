@@ -18,6 +18,8 @@ from da_component import (
     InputError,
     ModelError,
     SettingsError,
+    Word,
+    load_model,
     train,
 )
 from da_component.plugin import encode_dialog
@@ -286,3 +288,31 @@ def test_mistakes_show_when_the_component_is_added(echo_folder):
         pipeline(echo_folder, threshold=2)
     with pytest.raises(ValueError, match=r"(?s)treshold.*threshold"):
         pipeline(echo_folder, treshold=0.5)
+
+
+def test_examples_see_each_other_and_leave_the_live_history_alone(nlp, echo_folder):
+    fresh, texts = pipeline(echo_folder), ["Hello.", "Is it open?", TWO_ACTS]
+    examples = [Example(said(nlp, text), fresh(said(fresh, text))) for text in texts]
+    live = nlp(said(nlp, "A live turn."))._.dialog_history
+    for _ in range(2):
+        assert nlp.evaluate(examples)["spans_dialog_acts_f"] == 1
+    nlp.update(examples, annotates=["dialog_acts"])
+    assert nlp.get_pipe("dialog_acts").tracker.history("a") == live
+
+
+def test_a_saved_pipeline_holds_the_model_that_is_fused(toy_folder, tmp_path):
+    def complete(nlp):
+        words = [Word("is", 0.0, 0.2), Word("the", 0.2, 0.4), Word("room", 0.4, 0.9)]
+        turn = nlp.get_pipe("dialog_acts").tracker.peek("is the room", words=words, silence=2)
+        return turn.model, turn.complete
+
+    load_model("acoustic").save(tmp_path / "prosody")
+    nlp = pipeline(toy_folder, fuse_with=str(tmp_path / "prosody"))
+    shutil.rmtree(tmp_path / "prosody")
+    nlp.to_disk(tmp_path / "nlp")
+    loaded = spacy.load(tmp_path / "nlp")
+    loaded.to_disk(tmp_path / "nlp")
+    for copy in (loaded, pickle.loads(pickle.dumps(nlp)), loaded.from_bytes(nlp.to_bytes())):
+        assert complete(copy) == complete(nlp) != complete(pipeline(toy_folder))
+    plain = spacy.load(tmp_path / "nlp", config={"components.dialog_acts.fuse_with": None})
+    assert complete(plain) == complete(pipeline(toy_folder))

@@ -1,0 +1,46 @@
+"""Check settings where they are given, with the names of plugins in them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from da_component.contracts.hookspecs import PART_KINDS
+from da_component.contracts.registry import installed
+from da_component.errors import PluginError, SettingsError, suggest
+from da_component.settings import Settings, parse_settings
+
+_SCHEME = re.compile(r"[\w+-]+(?=:|$)")
+
+
+class UnknownPluginSetting(SettingsError, PluginError):
+    """A setting names a plugin that is not installed."""
+
+
+def check_settings(values: Mapping[str, Any]) -> Settings:
+    """Refuse an unknown key, a bad value or an unknown plugin. No plugin's class is imported."""
+    settings, registry = parse_settings(values, Settings), installed()
+    named = [("store", store_scheme(settings.store)), *named_parts(settings)]
+    try:
+        for kind, name in named:
+            registry.find(kind, name)
+    except PluginError as error:
+        raise UnknownPluginSetting(error) from None
+    known = {name for kind in PART_KINDS for name in registry.names(kind)}
+    for name in settings.options.keys() - known:
+        raise SettingsError(f"options: there is no plugin named '{name}'; {suggest(name, known)}")
+    return settings
+
+
+def named_parts(choices: Any) -> list[tuple[str, str]]:
+    """The kind and name of each part that settings or a manifest's plugins name, in order."""
+    parts = [(k, getattr(choices, k.replace(" ", "_"))) for k in PART_KINDS if k != "annotator"]
+    parts += [("annotator", name) for name in choices.annotators]
+    return [(kind, name) for kind, name in parts if name is not None]
+
+
+def store_scheme(address: object) -> str:
+    """The name of the plugin that opens this address."""
+    if not isinstance(address, str) or not (scheme := _SCHEME.match(address)):
+        # The address is not shown, because it may hold a password.
+        raise SettingsError("store: use 'memory', 'sqlite:///history.db' or 'redis://host:6379/0'.")
+    return scheme[0].lower()
