@@ -7,21 +7,21 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 
 from da_component.cli.console import counted, progress_bars, report_error, say
-from da_component.cli.earlier import without_results
 from da_component.contracts.files import ForTerminals, OneDialog
 from da_component.errors import InputError
+from da_component.files.derived import derived_inputs
 from da_component.files.inputs import Input, list_inputs, user_path
+from da_component.files.journal import Entry, Journal, source_digests
 from da_component.files.output import (
     check_not_input,
     check_replaceable,
     default_writer,
-    is_ours,
     load_writer,
     result_file,
     writer_for,
@@ -49,21 +49,30 @@ class Destination:
         else:
             self.writer = default_writer("programs" if self.is_folder else audience)
         self.force = force
+        self._journal = Journal()
+        file = os.path.realpath(self.path) if self.path else ""
+        self._job = Entry(file, "", command=click.get_current_context().command.name or "")
 
     def list_inputs(self, paths: Sequence[str], options: dict[str, Any]) -> list[Input]:
         """The inputs, less our own earlier results. It refuses an output that would harm one."""
-        path = self.path
-        if path is None or not path.exists():
-            return without_results(list_inputs(paths, **options), paths, options)
-        if self.is_folder and not path.is_dir():
-            raise InputError(f"{path} is a file, not a folder; name another output.")
-        check_not_input([path], [Input(name, (Path(name),)) for name in paths if name != "-"])
-        exclude = [path] if self.is_folder or is_ours(path) else []
-        inputs = list_inputs(paths, exclude=exclude, **options)
-        check_not_input([path], inputs)
-        if not self.force:
-            check_replaceable(path)
-        return without_results(inputs, paths, options)
+        outputs = [self.path] if self.path else []
+        if self.path and self.is_folder and self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file, not a folder; name another output.")
+        named = {user_path(name) for name in paths if name != "-"}
+        check_not_input(outputs, [Input("", tuple(named))])
+        self._job.folders = tuple(sorted(os.path.realpath(p) for p in named if os.path.isdir(p)))  # noqa: PTH112
+        self._job.reading = repr(sorted(options.items())) if options else ""
+        inputs = list_inputs(paths, exclude=outputs if self.is_folder else (), **options)
+        derived = dict.fromkeys(derived_inputs(inputs, named, self._job, self._journal))
+        if derived and len(derived) < len(inputs):
+            inputs = [input for input in inputs if input not in derived]
+            if others := [i for i in derived if os.path.realpath(i.paths[0]) != self._job.file]:
+                say(
+                    f"Passed over {counted(len(others), 'earlier result')}, from "
+                    f"{others[0].label} on; name a file to have it read."
+                )
+        check_not_input(outputs, inputs)
+        return inputs
 
     def write(
         self, work: Work, run: Runner, inputs: list[Input], dialog: Dialog | None = None
@@ -81,7 +90,9 @@ class Destination:
         task = "Tagging" if work.model else "Converting"
         folder = None
         if self.path and self.is_folder:
-            folder = ResultFolder(self.path, work, inputs, self.force)
+            folder = ResultFolder(self.path, work, inputs, self._job, self.force)
+        elif self.path and not self.force:
+            check_replaceable(self.path, self._journal)
         # One file in and one file out: a result with dialogs missing would not be whole.
         strict = self.path and not folder and len(inputs) == 1
         with progress_bars(bool(self.path) or not sys.stdout.isatty()) as progress:
@@ -94,9 +105,10 @@ class Destination:
                 ),
             )
             if folder:
-                job.write_folder(pieces, folder, self.force)
+                job.write_folder(pieces, folder)
             elif self.path:
-                job.write(pieces, partial(result_file, self.path, self.force))
+                origin = partial(replace, self._job, sources=source_digests(inputs))
+                job.write(pieces, partial(result_file, self.path, self.force, None, origin))
             else:
                 job.write(pieces, self._standard_output)
         if self.path and job.dialogs:

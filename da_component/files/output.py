@@ -1,19 +1,20 @@
 """Result files: they appear whole or not at all, and replace only our own untouched results."""
 
 import os
-import zlib
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+from msgspec.structs import replace
 
 from da_component.atomic import atomic_file
 from da_component.contracts.files import DefaultWriter, Writer
 from da_component.contracts.registry import installed
 from da_component.errors import InputError, PluginError
 from da_component.files.inputs import Input
-
-_SECOND_NS = 10**9
+from da_component.files.journal import Entry, Journal, file_digest
 
 
 def load_writer(name: str) -> Writer:
@@ -40,12 +41,6 @@ def writer_for(path: Path) -> Writer:
     )
 
 
-def is_ours(path: Path) -> bool:
-    """Whether `result_file` wrote this file, and nothing has changed it since."""
-    status = path.stat()
-    return status.st_mtime_ns == _stamp(status.st_mtime_ns // _SECOND_NS, status.st_size)
-
-
 def check_not_input(outputs: Iterable[Path], inputs: Iterable[Input]) -> None:
     """Refuse an output that is an input, under whatever name."""
     if not (existing := {_identity(path): path for path in outputs if os.path.exists(path)}):  # noqa: PTH110
@@ -56,32 +51,38 @@ def check_not_input(outputs: Iterable[Path], inputs: Iterable[Input]) -> None:
                 raise InputError(f"{same} is an input too; name another output.")
 
 
-def check_replaceable(path: Path) -> None:
-    if path.is_file() and path.stat().st_size and not is_ours(path):
+def check_replaceable(path: Path, journal: Journal | None = None) -> None:
+    if path.is_file() and path.stat().st_size and not (journal or Journal()).untouched(path):
         raise InputError(
-            f"{path} exists, and da-component did not write it or it has been changed since; "
-            "name another output, or add --force to replace it."
+            f"{path} exists, and has been changed since da-component wrote it, or is not in its "
+            "journal; name another output, or add --force to replace it."
         )
 
 
 @contextmanager
-def result_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
+def result_file(
+    path: Path,
+    force: bool = False,
+    journal: Journal | None = None,
+    origin: Callable[[], Entry] = lambda: Entry("", ""),
+) -> Iterator[BinaryIO]:
+    """A stream that becomes the file at `path`, and is entered in the journal with its `origin`."""
     if path.exists() and not path.is_file():
         # A device or a named pipe is written to, not replaced.
         with path.open("wb") as stream:
             yield stream
         return
-    if not force:
-        check_replaceable(path)
+    journal, file = journal or Journal(), os.path.realpath(path)
     try:
         with atomic_file(path) as stream:
             yield stream
             stream.flush()
-            status = os.fstat(stream.fileno())
-            stamp = _stamp(status.st_mtime_ns // _SECOND_NS, status.st_size)
-            os.utime(stream.name, ns=(status.st_atime_ns, stamp))
             if not force:
-                check_replaceable(path)  # Someone may have saved it during a long job.
+                check_replaceable(path, journal)  # Someone may have saved it during a long job.
+            # Entered before it is in place: after a kill, either version is known to be ours.
+            entry, digest = origin(), file_digest(Path(stream.name))
+            whole = entry.whole or file
+            journal.add(replace(entry, file=file, whole=whole, digest=digest, time=time.time()))
     except OSError as error:
         if error.filename is None or str(error.filename).endswith(".part"):
             error.filename = str(path)
@@ -91,12 +92,3 @@ def result_file(path: Path, force: bool = False) -> Iterator[BinaryIO]:
 def _identity(path: Path) -> tuple[int, int]:
     status = path.stat()
     return status.st_dev, status.st_ino
-
-
-def _stamp(seconds: int, size: int) -> int:
-    """A time of modification whose microseconds are a checksum, so that any edit undoes it.
-
-    A look at the content could not tell our CSV from one whose acts the user has corrected.
-    """
-    microseconds = 1 + zlib.crc32(b"%d %d" % (seconds, size)) % 999_999
-    return seconds * _SECOND_NS + microseconds * 1000

@@ -9,7 +9,6 @@ from itertools import chain, groupby
 from typing import Any, BinaryIO
 
 from da_component.errors import InputError
-from da_component.files.output import result_file
 from da_component.jobs.folder import ResultFolder
 from da_component.jobs.plan import Piece, Task, group_tasks
 from da_component.jobs.work import Result, Work
@@ -38,26 +37,27 @@ class Job:
         with closing(self.run(self.work, group_tasks(pieces))) as results:
             self._write(results, output)
 
-    def write_folder(self, pieces: Iterable[Piece], folder: ResultFolder, force: bool) -> None:
+    def write_folder(self, pieces: Iterable[Piece], folder: ResultFolder) -> None:
         with closing(self.run(self.work, group_tasks(folder.unfinished(pieces)))) as results:
             for name, group in groupby(results, lambda each: folder.name(each.input, each.part)):
-                errors = self.errors
-                if self._write(group, partial(result_file, folder.path / name, force)):
-                    folder.record(name, complete=self.errors == errors)
+                self._write(group, partial(folder.open, name, self._faultless_from_now()))
         folder.tidy()
 
-    def _write(self, results: Iterable[Result], output: Opener) -> bool:
+    def _faultless_from_now(self) -> Callable[[], bool]:
+        errors = self.errors
+        return lambda: self.errors == errors
+
+    def _write(self, results: Iterable[Result], output: Opener) -> None:
         """Without a single good dialog, the output is not even opened."""
         contents = self._contents(results)
         if (first := next(contents, None)) is None:
-            return False
+            return
         with output() as stream:
             if isinstance(first, bytes):
                 stream.writelines(chain([first], contents))
             else:
                 dialogs = chain(first, chain.from_iterable(contents))
                 self.work.writer.write(self.work.request(dialogs, stream))
-        return True
 
     def _contents(self, results: Iterable[Result]) -> Iterator[Any]:
         for result in results:

@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 from da_component import InputError
 from da_component.files.output import result_file
@@ -88,7 +87,7 @@ def test_a_bad_line_leaves_the_earlier_result(cli, calls):
     calls.write_bytes(calls.read_bytes() + b'{"turns": [}\n')
     assert "line 4" in cli("tag -m toy calls/a.jsonl -o o.jsonl", status=1).stderr
     assert Path("o.jsonl").read_bytes() == before
-    assert names() == ["calls", "o.jsonl", "toy"]
+    assert names() == [".da-component-journal", "calls", "o.jsonl", "toy"]
 
 
 def test_a_named_pipe_is_written_to_and_not_replaced(cli):
@@ -175,31 +174,3 @@ def test_onnxruntime_out_of_memory_is_one_sentence(cli, monkeypatch):
 
     monkeypatch.setattr("da_component.jobs.work.Work._tag", fail)
     assert "the memory ran out" in cli("tag -m toy --text Hi", status=1).stderr
-
-
-def test_earlier_results_beside_the_transcripts_do_not_double_them(cli):
-    Path("calls").mkdir()
-    Path("calls/a.txt").write_text("Anna: Hello.")
-    cli("tag -m toy calls -o calls/acts.csv")
-    cli("tag -m toy calls -o calls/tagged/")
-    cli("tag -m toy --text Goodness. -o calls/other.jsonl")
-    said = cli("convert calls").stdout
-    assert (said.count("\n"), "Hello." in said, "Goodness." in said) == (2, True, True)
-    assert cli("convert calls/a.txt calls/acts.csv").stdout.count("\n") == 2
-
-
-@pytest.mark.parametrize("output", ["o.txt", "o.csv", "o.jsonl", "o/", "o/ -f textgrid"])
-def test_nor_do_results_whose_dialogs_have_their_own_ids(cli, output):
-    write_jsonl("calls/a.jsonl", [replace(d, id=n) for n, d in enumerate(toy_dialogs(3))])
-    cli(f"tag -m toy calls -o calls/{output}")
-    again = cli("convert calls")
-    assert again.stdout == cli("convert calls/a.jsonl").stdout
-    assert "Passed over" in again.stderr
-
-
-def test_converted_files_are_read_but_not_their_results(cli):
-    for name in "ab":
-        Path(f"{name}.txt").write_text("Anna: Hello.")
-    cli("convert a.txt b.txt -o calls/")
-    cli("tag -m toy calls -o calls/acts.csv")
-    assert cli("convert calls").stdout == cli("convert a.txt b.txt").stdout

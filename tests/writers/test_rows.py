@@ -67,6 +67,19 @@ def test_a_long_value_of_the_dialog_is_not_repeated_on_every_row(written):
     assert found == [("x", 600), ("x", 0)]
 
 
+@pytest.mark.parametrize("act", ["", "statement"])
+@pytest.mark.parametrize("widths", [[30_000], [400] * 75])
+def test_nor_are_a_rows_own_long_columns_repeated_for_its_units(cli, act, widths):
+    own = {f"note{n}": "y" * width for n, width in enumerate(widths)} | {"team": "x"}
+    row = {"speaker": "A", "text": "Hello. Thanks. " * 40, **({"act": act} if act else {}), **own}
+    Path("in.csv").write_text(f"{','.join(row)}\n{','.join(row.values())}\n")
+    cli("tag -m toy in.csv -o out.csv")
+    first, *rest = rows(Path("out.csv"))
+    assert own.items() <= first.items() and len(rest) > 40
+    assert all(row["team"] == "x" and len("".join(row.values())) < 4200 for row in rest)
+    assert "y" * widths[0] in cli("convert out.csv").stdout
+
+
 def test_a_formula_behind_a_tab_is_guarded_too(written):
     path = written("csv", [Dialog(turns=[Turn("Hi.", extra={"note": "\t=1"})])])
     assert rows(path)[0]["note"] == "'\t=1"

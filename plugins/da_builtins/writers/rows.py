@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 from da_builtins.writers.units import act_name, named, shown_units
@@ -9,6 +10,7 @@ from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
 
 _TURN_FIELDS = {"turn_id": "id", "role": "role", "channel": "channel"}
 _LONGEST_REPEATED = 500
+_MOST_REPEATED = 4000
 
 
 class Row(NamedTuple):
@@ -29,12 +31,11 @@ class Row(NamedTuple):
 def unit_rows(dialogs: Iterable[Dialog]) -> Iterator[Row]:
     """Turns and units count from 1. A turn without words still has its row."""
     for name, dialog in named(dialogs):
-        own_keys = dialog.extra or {}
-        # On every row, a value that grows with the dialog would make the table grow by its square.
-        short = {key: each for key, each in own_keys.items() if len(str(each)) <= _LONGEST_REPEATED}
+        of_dialog = _on_each_row(dialog.extra or {})
         for turn_number, turn in enumerate(dialog.turns, 1):
             told = {key: getattr(turn, field) for key, field in _TURN_FIELDS.items()}
-            extra = {key: value for key, value in told.items() if value is not None}
+            fields = _on_each_row({key: value for key, value in told.items() if value is not None})
+            of_turn = _on_each_row(turn.extra or {})
             units = shown_units(turn) or [Unit("", start=turn.start, end=turn.end)]
             for number, (unit, own) in enumerate(zip(units, _own_columns(turn, units)), 1):
                 yield Row(
@@ -48,9 +49,21 @@ def unit_rows(dialogs: Iterable[Dialog]) -> Iterator[Row]:
                     act_name(unit) or None,
                     unit.confidence,
                     unit.dimensions,
-                    extra | own_keys | (turn.extra or {}) | own,
+                    next(fields) | next(of_dialog) | next(of_turn) | own,
                 )
-                own_keys = short
+
+
+def _on_each_row(columns: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Long values stand in the first row only, or a table would grow by its input's square."""
+    yield columns
+    sizes = sorted((len(str(value)), key) for key, value in columns.items())
+    totals = accumulate(size for size, _ in sizes)
+    short = {
+        key
+        for (size, key), total in zip(sizes, totals)
+        if size <= _LONGEST_REPEATED and total <= _MOST_REPEATED
+    }
+    yield from repeat({key: value for key, value in columns.items() if key in short})
 
 
 def _own_columns(turn: Turn, units: list[Unit]) -> Iterator[dict[str, Any]]:
@@ -61,8 +74,11 @@ def _own_columns(turn: Turn, units: list[Unit]) -> Iterator[dict[str, Any]]:
         return
     _, placed = place_units(TurnView.of(turn), given)
     starts = [unit.start_char or 0 for unit in placed]
+    columns = [_on_each_row(_reference_columns(unit)) for unit in placed or [Unit("")]]
     for unit in units:
-        source = placed[bisect_right(starts, unit.start_char or 0) - 1] if placed else Unit("")
-        labels = {"act": act_name(source), **source.dimensions}
-        reference = {f"reference_{name}": label for name, label in labels.items() if label}
-        yield (source.extra or {}) | reference | (unit.extra or {})
+        yield next(columns[bisect_right(starts, unit.start_char or 0) - 1]) | (unit.extra or {})
+
+
+def _reference_columns(unit: Unit) -> dict[str, Any]:
+    labels = {"act": act_name(unit), **unit.dimensions}
+    return (unit.extra or {}) | {f"reference_{name}": tag for name, tag in labels.items() if tag}
