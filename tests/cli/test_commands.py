@@ -132,7 +132,7 @@ def test_labels_in_an_unknown_column_and_of_another_tagset_are_explained(cli):
 
 @pytest.mark.parametrize(
     ("failing", "words"),
-    [("reading._dialogs_of", "corpus.jsonl: there is too little"), ("Model.tag", "ran out")],
+    [("files.reading._dialogs_of", "corpus.jsonl: there is too little"), ("Model.tag", "ran out")],
 )
 def test_a_lack_of_memory_gets_a_sentence(cli, corpus, monkeypatch, failing, words):
     def fail(*arguments, **options):
