@@ -1,4 +1,4 @@
-"""Everything that a plugin needs from the core."""
+"""Everything that a plugin needs from the core. docs/plugins.md describes each name."""
 
 from da_component import limits
 from da_component.atomic import atomic_file
@@ -6,7 +6,6 @@ from da_component.contracts.files import (
     Corpus,
     CorpusRequest,
     Format,
-    JoinsFiles,
     Writer,
     WriteRequest,
 )
@@ -17,10 +16,12 @@ from da_component.contracts.parts import (
     Classifier,
     Explanation,
     Normaliser,
+    ReadsTimes,
     Segmenter,
     SequenceModel,
     UnitScores,
 )
+from da_component.contracts.reports import Mistake, ReportRequest
 from da_component.contracts.stores import Append, HistoryQuery, Snapshot, Store, StoreRequest
 from da_component.contracts.training_job import TrainingJob, load_part
 from da_component.errors import (
@@ -33,11 +34,8 @@ from da_component.errors import (
     needs_extra,
     suggest,
 )
-from da_component.evaluation.evaluate import Mistake
-from da_component.evaluation.measures import NO_ACT
-from da_component.evaluation.score_tables import score_summary, score_tables
 from da_component.files.source import ReadOptions, Source, parse_json
-from da_component.records.bare import PLACEHOLDER, bare_word
+from da_component.records.bare import bare_word
 from da_component.records.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
 from da_component.records.reference import place_units
@@ -46,8 +44,6 @@ from da_component.records.view import Audio, Floats, TurnView
 
 __all__ = [
     "JSONL_KEYS",
-    "NO_ACT",
-    "PLACEHOLDER",
     "Annotator",
     "Append",
     "Audio",
@@ -62,13 +58,14 @@ __all__ = [
     "Format",
     "HistoryQuery",
     "InputError",
-    "JoinsFiles",
     "Mistake",
     "ModelError",
     "Normaliser",
     "PartFiles",
     "Plugin",
     "ReadOptions",
+    "ReadsTimes",
+    "ReportRequest",
     "Segmenter",
     "SequenceModel",
     "SettingsError",
@@ -99,7 +96,5 @@ __all__ = [
     "parse_json",
     "place_units",
     "printable",
-    "score_summary",
-    "score_tables",
     "suggest",
 ]

@@ -1,4 +1,4 @@
-"""Install everything into .venv-test, then run ruff, mypy and the tests.
+"""Install everything into .venv-test, then run ruff, import-linter, mypy and the tests.
 
 With --rasa it also builds the Rasa environment, which needs Python 3.10, and tests there.
 Tests that need a missing program (redis-server, timbl, praat, chromium) are skipped.
@@ -15,6 +15,7 @@ packages = ["--editable", ".[all]", "--editable", "plugins/example", "-r", "requ
 environment.module("uv", "pip", "install", "--quiet", *packages)
 environment.module("ruff", "check")
 environment.module("ruff", "format", "--check")
+environment.run(environment.programs / "lint-imports")
 environment.module("mypy")
 environment.module("pytest", "-q", "-rs", "--ignore=tests/rasa")
 if "--rasa" in sys.argv:

@@ -18,19 +18,32 @@ from da_component.cli.options import (
 )
 from da_component.cli.scores import print_report
 from da_component.cli.tables import print_json
+from da_component.contracts.registry import installed
+from da_component.contracts.reports import ReportRequest, WritesReports
 from da_component.errors import InputError, located
 from da_component.evaluation import evaluate as evaluation
+from da_component.evaluation.score_tables import score_summary, score_tables
 from da_component.files.inputs import list_inputs
-from da_component.files.output import check_not_input, check_replaceable, load_writer, result_file
+from da_component.files.output import check_not_input, check_replaceable, result_file
 from da_component.files.reading import read_dialogs
 from da_component.tagging.model import load_model
 
 _SWEEP = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
-_PAGE_SUFFIXES = (".html", ".htm")
 
 
 def _thresholds(context: click.Context, option: click.Parameter, text: str | None) -> list[float]:
     return [PROBABILITY(each, option, context) for each in text.split(",")] if text else []
+
+
+def _page_writer(output: Path) -> WritesReports:
+    suffixes: list[str] = []
+    for _, writer in installed().working("writer"):
+        if isinstance(writer, WritesReports):
+            if output.suffix.lower() in writer.suffixes:
+                return writer
+            suffixes += writer.suffixes[:1]
+    endings = " or ".join([*suffixes, ".json"])
+    raise InputError(f"{output}: the name gives no format; end it in {endings}.")
 
 
 @click.command()
@@ -56,10 +69,8 @@ def evaluate(
     CORPUS is a file, a folder, or a published corpus, of which the test split is taken.
     """
     reading = gather_read_options(options)
-    page = output is not None and output.suffix.lower() in _PAGE_SUFFIXES
+    page = _page_writer(output) if output and output.suffix.lower() != ".json" else None
     if output:
-        if not page and output.suffix.lower() != ".json":
-            raise InputError(f"{output}: the name gives no format; end it in .html or .json.")
         check_not_input([output], list_inputs(corpus, **reading))
         if not force:
             check_replaceable(output)
@@ -76,8 +87,8 @@ def evaluate(
     if output:
         with result_file(output, force) as stream:
             if page:
-                writer: Any = load_writer("html")
-                stream.write(writer.evaluation_page(report, result.mistakes).encode())
+                shown = score_summary(report), score_tables(report), result.mistakes
+                page.write_report(ReportRequest(stream, report, *shown))
             else:
                 stream.write(msgspec.json.format(msgspec.json.encode(report)) + b"\n")
         say(f"Wrote {output}.")

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from da_component.cli.tables import print_table
+from da_component.contracts.reports import ScoreTable
 from da_component.evaluation.score_tables import (
-    ScoreTable,
     measures_table,
     score_summary,
     score_tables,

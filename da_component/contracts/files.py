@@ -14,14 +14,27 @@ if TYPE_CHECKING:
 class Format(Protocol):
     """Reads one kind of transcript file. The constructor takes no arguments.
 
-    Two attributes are optional. `suffixes` claims endings that a folder's listing would pass over,
-    such as ".html". `loose = True` has the format asked only after the stricter ones.
+    It may also follow any of the protocols below.
     """
 
     def recognises(self, source: "Source") -> bool: ...
 
     def read(self, source: "Source") -> Iterator[Dialog]:
         """Raise InputError with the place in the file; the file's name is added for you."""
+
+
+@runtime_checkable
+class ClaimsSuffixes(Protocol):
+    """A format with endings that a folder's listing would otherwise pass over."""
+
+    suffixes: Sequence[str]
+
+
+@runtime_checkable
+class Loose(Protocol):
+    """A format that is asked only after the stricter ones."""
+
+    loose: bool
 
 
 @runtime_checkable

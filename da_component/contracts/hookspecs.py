@@ -1,4 +1,4 @@
-"""The hooks. Each only registers things; the work goes through the protocols."""
+"""The hooks. They only say what there is; the work goes through the protocols."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -75,3 +75,8 @@ def register_stores() -> Iterable[Plugin]:  # type: ignore[empty-body]
 @hookspec
 def register_models() -> Iterable[Plugin]:  # type: ignore[empty-body]
     """Model folders that can be loaded by name."""
+
+
+@hookspec
+def reads_audio() -> bool:  # type: ignore[empty-body]
+    """True if a plugin can use recordings, so that a transcript gets the one beside it."""

@@ -52,8 +52,6 @@ class Part(Protocol):
 
 
 class Segmenter(Part, Protocol):
-    """One that uses word times sets `reads_times = True`, so that fusion counts them once."""
-
     def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
         """For each turn, the probability that a unit ends after each word.
 
@@ -111,6 +109,13 @@ class Describes(Protocol):
 
     def describe(self) -> list[str]:
         """Lines that `da-component info` prints, such as a tree's rules."""
+
+
+@runtime_checkable
+class ReadsTimes(Protocol):
+    """Optional for segmenters: True if it uses word times, so that fusion counts them once."""
+
+    reads_times: bool
 
 
 @runtime_checkable

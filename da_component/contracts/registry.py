@@ -87,6 +87,9 @@ class Registry:
                 f"the {kind} '{name}' of {found.origin} failed to load: {error}"
             ) from error
 
+    def reads_audio(self) -> bool:
+        return any(self._manager.hook.reads_audio())
+
     def working(self, kind: str) -> Iterator[tuple[str, Any]]:
         """Lazily, each name with an instance. A broken plugin is named, and takes no other down."""
         for name in self.names(kind):

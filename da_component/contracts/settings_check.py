@@ -34,8 +34,8 @@ def check_settings(values: Mapping[str, Any]) -> Settings:
 def named_parts(choices: Any) -> list[tuple[str, str]]:
     """The kind and name of each part that settings or a manifest's plugins name, in order."""
     parts = [(k, getattr(choices, k.replace(" ", "_"))) for k in PART_KINDS if k != "annotator"]
-    parts += [("annotator", name) for name in choices.annotators]
-    return [(kind, name) for kind, name in parts if name is not None]
+    annotators = [("annotator", name) for name in choices.annotators]
+    return [(kind, name) for kind, name in (*parts, *annotators) if name is not None]
 
 
 def store_scheme(address: object) -> str:

@@ -62,7 +62,7 @@ class Append:
 
 
 class Store(Protocol):
-    """Its plugin's name is the scheme of the address. It bears threads, `fork` and pickle."""
+    """Its plugin's name is the scheme of the address. It is thread-safe, forks and pickles."""
 
     def __init__(self, request: StoreRequest) -> None: ...
 

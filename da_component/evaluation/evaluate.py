@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from da_component.contracts.reports import Mistake
 from da_component.contracts.training_job import Progress, no_progress
 from da_component.errors import InputError
 from da_component.evaluation.measures import ActCounts, SegmentCounts, act_of
 from da_component.files.reading import read_dialogs
-from da_component.records.dialog import Dialog, Turn, Unit
+from da_component.records.dialog import Dialog
 from da_component.records.reference import labelled_units
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL
@@ -20,15 +21,6 @@ from da_component.tagging.model import Model, as_model
 
 _RESAMPLES = 1000
 _MOST_MISTAKES = 2000
-
-
-@dataclass(frozen=True)
-class Mistake:
-    dialog: str | int | None
-    context: list[Turn]
-    """The turns before it, and last its own."""
-    reference: Unit
-    tagged: Unit
 
 
 @dataclass
@@ -163,7 +155,7 @@ def count_acts(
                 wrong = reference.acts and act_of(tagged) not in reference.acts
                 if wrong and mistakes is not None and len(mistakes) < _MOST_MISTAKES:
                     context = dialog.turns[max(0, index - 2) : index + 1]
-                    mistakes.append(Mistake(dialog.id, context, reference, tagged))
+                    mistakes.append(Mistake(dialog.id, context, reference, tagged, act_of(tagged)))
         yield counts
 
 

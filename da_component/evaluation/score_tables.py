@@ -1,9 +1,9 @@
 """An evaluation's figures as tables of text, for the terminal and for the page alike."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from typing import Any
 
+from da_component.contracts.reports import ScoreTable
 from da_component.evaluation.measures import share
 
 Report = Mapping[str, Any]
@@ -21,15 +21,6 @@ _MEASURES = [
     ("der", "DER (wrong cut or act)", "", ""),
     ("unit_count_accuracy", "Units per turn right", "one_unit_baseline", "always one"),
 ]
-
-
-@dataclass(frozen=True)
-class ScoreTable:
-    title: str
-    header: Sequence[str]
-    rows: list[list[str]]
-    numbers: Sequence[int]
-    """The columns that hold numbers."""
 
 
 def percent(fraction: float | None) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from da_component import limits
-from da_component.contracts.files import Format, JoinsFiles
+from da_component.contracts.files import ClaimsSuffixes, Format, JoinsFiles, Loose
 from da_component.contracts.registry import installed
 from da_component.errors import InputError
 from da_component.files.published import find_corpus
@@ -81,7 +81,7 @@ def list_inputs(
 def formats() -> dict[str, Format]:
     """The installed formats, with the loose ones last."""
     found = installed().working("format")
-    return dict(sorted(found, key=lambda entry: getattr(entry[1], "loose", False)))
+    return dict(sorted(found, key=lambda entry: isinstance(entry[1], Loose) and entry[1].loose))
 
 
 @contextmanager
@@ -112,7 +112,7 @@ def _walk(folder: Path, excluded: set[str], above: tuple[str, ...] = ()) -> Iter
         yield folder
         return
     claimed = {
-        suffix for format in formats().values() for suffix in getattr(format, "suffixes", ())
+        s for each in formats().values() if isinstance(each, ClaimsSuffixes) for s in each.suffixes
     }
     passed_over = _NOT_TRANSCRIPTS - claimed
     for entry in entries:

@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext, suppress
-from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -161,7 +160,7 @@ def _named(dialog: Dialog, input: Input, number: int) -> Dialog:
 def _placed(dialogs: Iterator[Dialog], input: Input) -> Iterator[Dialog]:
     """Give each dialog a path to its recording that holds from anywhere."""
     folder = input.paths[0].parent if input.paths else Path()
-    if input.recording and find_spec("parselmouth"):
+    if input.recording and installed().reads_audio():
         first = list(islice(dialogs, 2))
         if len(first) == 1 and not first[0].audio and any(turn.words for turn in first[0].turns):
             first = [replace(first[0], audio=input.recording.name)]

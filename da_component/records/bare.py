@@ -9,7 +9,7 @@ from da_component.records.dialog import Dialog, Turn
 from da_component.records.reference import place_units
 from da_component.records.view import TurnView
 
-PLACEHOLDER = re.compile(r"[\[<{][\w -]+[\]>}]")
+_PLACEHOLDER = re.compile(r"[\[<{][\w -]+[\]>}]")
 """What stands for a redacted word or a noise, as "[name]" and "<unk>" do."""
 _NOT_WORD = re.compile(r"[^\w\s]")
 
@@ -18,7 +18,7 @@ def bare_word(word: str) -> str:
     """Marks between letters or digits stay, as in "don't", "uh-huh" and "3.50"."""
     if word.isalnum():
         return word.lower()
-    if placeholder := PLACEHOLDER.match(word):
+    if placeholder := _PLACEHOLDER.match(word):
         return placeholder[0].lower()
     marks = {mark for mark in _NOT_WORD.findall(word) if unicodedata.category(mark)[0] == "P"}
     return word.strip("".join(marks)).lower()

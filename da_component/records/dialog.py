@@ -110,9 +110,10 @@ class Dialog(Record, frozen=True, kw_only=True):
     turns: list[Turn]
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         """Draw the dialog in a notebook."""
         from da_component.contracts.registry import installed
+        from da_component.contracts.reports import DrawsDialogs
 
-        drawing: str = installed().load("writer", "html")().fragment(self)
-        return drawing
+        writers = (writer for _, writer in installed().working("writer"))
+        return next((w.fragment(self) for w in writers if isinstance(w, DrawsDialogs)), None)

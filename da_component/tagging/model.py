@@ -57,7 +57,7 @@ class Model:
         """How many earlier turns the model sees."""
         if self.context_turns > limits.CONTEXT_TURNS:
             raise ModelError(f"a model may see at most {limits.CONTEXT_TURNS} earlier turns.")
-        self.pipeline = Pipeline(
+        self.pipeline: Pipeline = Pipeline(
             self.id,
             replace(manifest.settings, **tagging_choices(settings)),
             parts["segmenter"],

@@ -7,7 +7,7 @@ import pytest
 
 from da_component import PluginError, read_dialogs, train
 from da_component.contracts.registry import installed
-from da_component.files.output import writer_name
+from da_component.files.output import writer_for
 from tests.toy import toy_dialogs
 
 HOOK = """
@@ -104,5 +104,5 @@ def test_a_broken_corpus_or_writer_spares_the_others(install, tmp_path, caplog):
     (tmp_path / "calls").mkdir()
     (tmp_path / "calls/a.txt").write_text("Ann: Hello.")
     assert [dialog.id for dialog in read_dialogs(tmp_path / "calls")] == ["a.txt"]
-    assert writer_name(tmp_path / "acts.csv") == "csv"
+    assert ".csv" in writer_for(tmp_path / "acts.csv").suffixes
     assert "lost_corpus" in caplog.text and "lost_writer" in caplog.text

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from zlib import crc32
 
 from da_builtins.word_cache import WordCache
-from da_component.plugin import PLACEHOLDER
 
 VOCABULARY = "vocabulary.json"
 SLOTS = 5
@@ -26,6 +25,7 @@ FIRST_WORD_ROW = _MARKS + _MARK_ROWS
 _PLAIN = str.maketrans("’‘`´“”–—123456789", "''''\"\"--000000000")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _CORE = re.compile(r"\w(?:.*\w)?", re.DOTALL)
+_PLACEHOLDER = re.compile(r"[\[<{][\w -]+[\]>}]")
 _STOPS = "?!.,-:;"
 _pack = struct.Struct(f"<{SLOTS}i").pack
 
@@ -36,7 +36,7 @@ def split_word(word: str) -> tuple[str, str]:
     plain = _DRAWN_OUT.sub(r"\1\1", plain)
     found = _CORE.search(plain)
     core, after = (found[0], plain[found.end() :]) if found else (plain[:2], plain)
-    if PLACEHOLDER.match(plain):
+    if _PLACEHOLDER.match(plain):
         core = f"[{core}]"
     # Quotes, brackets and emoji beside a stop must not hide it.
     stop = ".." if ".." in after else next((mark for mark in _STOPS if mark in after), "")
@@ -44,7 +44,7 @@ def split_word(word: str) -> tuple[str, str]:
 
 
 def shape(word: str) -> int:
-    if PLACEHOLDER.match(word):
+    if _PLACEHOLDER.match(word):
         return 6
     if word.islower():
         return 0

@@ -9,7 +9,7 @@ from msgspec import Struct
 from da_builtins.prosody.evidence import BoundaryNetworks, Evidence
 from da_builtins.prosody.network import log_odds, probability
 from da_builtins.prosody.speaker import CONTEXT_TURNS
-from da_component.plugin import Floats, Segmenter, TurnView
+from da_component.plugin import Floats, ReadsTimes, Segmenter, TurnView
 
 
 class Weights(Struct, frozen=True):
@@ -37,6 +37,7 @@ class Fusion:
     ) -> None:
         self._networks, self._text, self._weights = networks, text, weights
         self.context_turns = max(CONTEXT_TURNS, text.context_turns)
+        self._text_reads_times = isinstance(text, ReadsTimes) and text.reads_times
 
     def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
         results = []
@@ -52,7 +53,7 @@ class Fusion:
     def opinions(self, turns: Sequence[TurnView]) -> Iterator[tuple[Floats, Iterator[Evidence]]]:
         """For each turn, the text's probabilities and the evidence of prosody."""
         # What the text model has already learnt from the word times must not count twice.
-        beyond_timing = getattr(self._text, "reads_times", False)
+        beyond_timing = self._text_reads_times
         shown = [with_context(turn, self._text.context_turns) for turn in turns]
         for turn, boundaries in zip(turns, self._text.segment(shown)):
             yield np.array(boundaries, float), self._networks.evidence(turn, beyond_timing)

@@ -1,6 +1,13 @@
 """The built-in segmenters."""
 
+from importlib.util import find_spec
+
 from da_component.plugin import Plugin, hookimpl
+
+
+@hookimpl
+def reads_audio() -> bool:
+    return find_spec("parselmouth") is not None
 
 
 @hookimpl

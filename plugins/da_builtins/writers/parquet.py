@@ -14,7 +14,7 @@ class ParquetWriter:
     suffixes = (".parquet",)
 
     def write(self, request: WriteRequest) -> None:
-        with needs_extra("ray", "Writing Parquet"):
+        with needs_extra("parquet", "Writing Parquet"):
             import pyarrow as pa
             import pyarrow.parquet as pq
 

@@ -11,7 +11,7 @@ import click
 from rich.cells import cell_len
 
 from da_builtins.writers.units import act_name, clock, shown_units
-from da_component.plugin import NO_ACT, Dialog, Unit, WriteRequest, printable
+from da_component.plugin import Dialog, Unit, WriteRequest, printable
 
 _WIDEST_SPEAKER = 24
 _NARROWEST_TEXT = 24
@@ -72,7 +72,7 @@ def _cells(unit: Unit, speaker: str | None) -> list[str]:
     return [
         "" if unit.start is None else clock(unit.start),
         name if len(name) <= _WIDEST_SPEAKER else name[: _WIDEST_SPEAKER - 1] + "…",
-        _one_line(act_name(unit)) or ("" if unit.confidence is None else NO_ACT),
+        _one_line(act_name(unit)) or ("" if unit.confidence is None else "(rejected)"),
         "" if unit.confidence is None else f"{unit.confidence:.2f}",
     ]
 

@@ -57,7 +57,7 @@ class MemoryBasedClassifier:
         self._as_labels = np.array([[act == label for label in self.labels] for act in acts], float)
         frequencies = np.bincount(examples.columns[-1], examples.counts) @ self._as_labels + 1
         self._prior = frequencies / frequencies.sum()
-        # Short units recur, and rival segmentations of a turn share most of theirs.
+        # Short units recur, and the candidate cuts of a turn share most of theirs.
         self._decide = lru_cache(_REMEMBERED_UNITS)(Chain.decide)
 
     @classmethod

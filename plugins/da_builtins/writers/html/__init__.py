@@ -2,10 +2,9 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import msgspec
@@ -16,7 +15,7 @@ from da_builtins.writers.html.boundaries import Boundaries
 from da_builtins.writers.html.colours import Colours
 from da_builtins.writers.timing import has_times, place_in_time
 from da_builtins.writers.units import act_name, named, shown_units
-from da_component.plugin import Dialog, Mistake, WriteRequest
+from da_component.plugin import Dialog, ReportRequest, WriteRequest
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _NOTEBOOK_TURNS = 200
@@ -32,11 +31,11 @@ class HtmlWriter:
         )
         request.stream.writelines(piece.encode() for piece in page)
 
-    def evaluation_page(self, report: Mapping[str, Any], mistakes: Sequence[Mistake]) -> str:
-        """`report` is what `Evaluation.to_dict` gives."""
-        return _template("evaluation.html").render(
-            **evaluation.page_values(report, mistakes), **_assets("evaluation.js")
+    def write_report(self, request: ReportRequest) -> None:
+        page = _template("evaluation.html").render(
+            **evaluation.page_values(request), **_assets("evaluation.js")
         )
+        request.stream.write(page.encode())
 
     def fragment(self, dialog: Dialog) -> str:
         """For notebooks, which may strip scripts and style sheets, so it has neither."""

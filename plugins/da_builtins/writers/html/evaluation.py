@@ -1,11 +1,11 @@
 """What the page of an evaluation shows."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from da_builtins.writers.html.colours import Colours
-from da_component.plugin import NO_ACT, Mistake, score_summary, score_tables
+from da_component.plugin import Mistake, ReportRequest
 
 _MOST_ACTS = 50
 _CONTEXT_CHARACTERS = 160
@@ -17,14 +17,15 @@ _CURVES = [
 ]
 
 
-def page_values(report: Mapping[str, Any], mistakes: Sequence[Mistake]) -> dict[str, Any]:
+def page_values(request: ReportRequest) -> dict[str, Any]:
+    report = request.report
     return {
         "report": report,
-        "summary": score_summary(report),
-        "tables": score_tables(report),
+        "summary": request.summary,
+        "tables": request.tables,
         "matrix": _matrix(report),
         "curves": _curves(report),
-        "mistakes": [_in_context(mistake) for mistake in mistakes],
+        "mistakes": [_in_context(mistake) for mistake in request.mistakes],
         "wrong": sum(each["count"] for each in report["confusions"]),
         "colour": Colours(report["acts"]),
     }
@@ -63,7 +64,7 @@ def _in_context(mistake: Mistake) -> dict[str, Any]:
         "text": unit.text,
         "after": after if len(after) <= _CONTEXT_CHARACTERS else f"{after[:-1]}…",
         "wanted": unit.acts,
-        "got": mistake.tagged.act or NO_ACT,
+        "got": mistake.got,
         "confidence": mistake.tagged.confidence,
     }
 
