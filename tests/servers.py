@@ -6,9 +6,11 @@ import socket
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import pytest
+
+from tests.command_line import wait_until
 
 
 def free_port():
@@ -43,3 +45,27 @@ def redis_server(*options, port=None):
                 yield port
             finally:
                 server.kill()
+
+
+@contextmanager
+def redis_cluster(password):
+    """Gives a client of each of its three nodes, which share the slots."""
+    import redis
+
+    with ExitStack() as stack:
+        nodes = []
+        for number in range(3):
+            bus = free_port()
+            options = ["--cluster-enabled", "yes", "--cluster-port", str(bus)]
+            options += ["--cluster-announce-ip", "127.0.0.1", "--requirepass", password]
+            port = stack.enter_context(redis_server(*options))
+            node = stack.enter_context(redis.Redis("127.0.0.1", port, password=password))
+            node.port = port
+            slots = range(16384 * number // 3, 16384 * (number + 1) // 3)
+            node.execute_command("CLUSTER", "ADDSLOTS", *slots)
+            node.execute_command("CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+            for other in nodes:
+                other.execute_command("CLUSTER", "MEET", "127.0.0.1", port, bus)
+            nodes.append(node)
+        wait_until(lambda: all(n.cluster("info")["cluster_state"] == "ok" for n in nodes), 30)
+        yield nodes

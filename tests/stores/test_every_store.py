@@ -18,7 +18,7 @@ from da_component import DialogActTracker, Message, Turn
 from da_component.plugin import Append, HistoryQuery
 from tests.echo_model import replayed
 
-shared_stores = pytest.mark.parametrize("address", ["sqlite", "redis"], indirect=True)
+shared_stores = pytest.mark.parametrize("address", ["sqlite", "redis", "cluster"], indirect=True)
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 FORK = multiprocessing.get_context("fork")
 
@@ -122,6 +122,15 @@ def test_a_silent_conversation_expires(echo, address):
     with DialogActTracker(echo, address, expire_after=float("inf")) as tracker:
         tracker.track("Hello.", "b")
         assert len(tracker.history("b")) == 1
+
+
+@shared_stores
+def test_a_tracker_without_expiry_makes_no_conversation_permanent(echo, address, tracker):
+    with DialogActTracker(echo, address, expire_after=0.3) as expiring:
+        expiring.track("Hello.", "a")
+    if tracker.track("Again.", "a").index:  # Else a slow machine has let it expire already.
+        time.sleep(0.35)
+        assert tracker.history("a") == []
 
 
 def test_threads_get_one_order(tracker):

@@ -93,3 +93,47 @@ def test_a_conversation_is_one_key_with_a_format_and_a_lifetime(echo, redis_addr
 def test_an_address_shared_with_a_program_that_wants_strings(echo, redis_address):
     with DialogActTracker(echo, f"{redis_address}?decode_responses=True") as tracker:
         assert [tracker.track("Hello.", "a").index for _ in range(2)] == [0, 1]
+
+
+def test_conversations_spread_over_a_cluster_and_follow_a_moved_slot(
+    echo, cluster, cluster_address
+):
+    with DialogActTracker(echo, f"{cluster_address}?decode_responses=True") as tracker:
+        for name in range(20):
+            tracker.track("Hello.", name)
+        assert all(node.dbsize() for node in cluster)
+        source, target, _ = cluster
+        [key, *_] = source.keys()
+        name, slot = key.decode().partition(":")[2], source.cluster("keyslot", key)
+        source_id, target_id = (node.execute_command("CLUSTER", "MYID") for node in cluster[:2])
+        target.execute_command("CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
+        source.execute_command("CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
+        source.migrate("127.0.0.1", target.port, key, 0, 5000, auth="sesame")
+        target.script_flush()
+        assert tracker.track("On the way.", name).index == 1
+        for node in (target, source):
+            node.execute_command("CLUSTER", "SETSLOT", slot, "NODE", target_id)
+        assert tracker.track("Arrived.", name).index == 2
+
+
+@pytest.mark.parametrize("address", ["redis", "cluster"], indirect=True)
+def test_a_server_that_would_evict_a_lasting_conversation_is_refused(echo, address, cluster):
+    with cluster[2] if "sesame" in address else redis.Redis.from_url(address) as server:
+        try:
+            server.config_set("maxmemory", "100mb", "maxmemory-policy", "allkeys-lru")
+            assert "maxmemory-policy allkeys-lru" in failure(echo, address)
+            DialogActTracker(echo, address, expire_after=60).close()
+            server.config_set("maxmemory-policy", "volatile-lru")
+            DialogActTracker(echo, address).close()
+        finally:
+            server.config_set("maxmemory", 0)
+
+
+def test_a_full_server_keeps_what_it_has_and_blames_no_password(echo):
+    with redis_server() as port, DialogActTracker(echo, f"redis://127.0.0.1:{port}") as tracker:
+        tracker.track("Hello.", "a")
+        with redis.Redis("127.0.0.1", port) as server:
+            server.config_set("maxmemory", 1)
+        with pytest.raises(StoreError, match="maxmemory") as caught:
+            tracker.track("Again.", "a")
+        assert "password" not in str(caught.value) and len(tracker.history("a")) == 1

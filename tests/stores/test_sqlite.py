@@ -9,6 +9,7 @@ import pytest
 
 from da_builtins.stores import sqlite
 from da_component import DialogActTracker, SettingsError, StoreError
+from da_component.plugin import Append, HistoryQuery
 
 FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "history_format_1.db"
 
@@ -127,3 +128,55 @@ def test_forgetting_fails_aloud_while_a_reader_keeps_the_text(echo, path, monkey
                 tracker.forget("a")
         tracker.forget("a")
         assert not any(b"swordfish" in file.read_bytes() for file in path.parent.iterdir())
+
+
+def test_only_its_owner_can_read_a_new_history(tracker, tmp_path):
+    tracker.track("Hello.", "a")
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+
+
+@pytest.mark.parametrize("later", ["a", "b"])
+def test_expired_text_leaves_the_log_too(echo, path, monkeypatch, later):
+    with DialogActTracker(echo, f"sqlite:///{path}", expire_after=60) as tracker:
+        tracker.track("My password is swordfish.", "a")
+        monkeypatch.setattr(time, "time", lambda now=time.time: now() + 100)
+        tracker.track("Hello.", later)
+        assert not any(b"swordfish" in file.read_bytes() for file in path.parent.iterdir())
+
+
+def test_an_address_may_give_the_timeout_and_nothing_else(echo, path):
+    with DialogActTracker(echo, f"sqlite:///{path}?timeout=30") as tracker:
+        tracker.track("Hello.", "a")
+        with pickle.loads(pickle.dumps(tracker)) as copy:
+            copy.forget("b")
+            assert copy.store._connection.execute("PRAGMA busy_timeout").fetchone() == (30_000,)
+    assert run_sql(path, "SELECT count(*) FROM turns") == [(1,)]
+    with pytest.raises(SettingsError, match="one option"):
+        DialogActTracker(echo, f"sqlite:///{path}?mode=ro")
+
+
+def test_a_history_whose_name_holds_a_query_still_opens(echo, path):
+    shutil.copy(FORMAT_1, f"{path}?timeout=30")
+    with DialogActTracker(echo, f"sqlite:///{path}?timeout=30") as tracker:
+        assert len(tracker.history("order-1")) == 2
+
+
+def test_no_checkpoint_can_race_another_workers_write(echo, tracker, path):
+    """A commit may be followed by an automatic checkpoint, so it counts as one."""
+    waited = {}
+
+    def write_meanwhile(statement):
+        if statement == "COMMIT" or "wal_checkpoint" in statement:
+            try:
+                other.append(Append(other.read(HistoryQuery("b")), [b"{}"], [None]))
+                waited[statement] = False
+            except StoreError:
+                waited[statement] = True
+
+    with DialogActTracker(echo, f"sqlite:///{path}?timeout=0") as second:
+        other, store = second.store, tracker.store
+        empty = store.read(HistoryQuery("a"))
+        store._connection.set_trace_callback(write_meanwhile)
+        store.append(Append(empty, [b"{}"], [None]))
+        store.forget("a")
+    assert list(waited.values()) == [True, True]

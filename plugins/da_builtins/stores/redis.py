@@ -1,13 +1,16 @@
-"""Histories on a Redis server, which any number of machines can share.
+"""Histories on a Redis server or cluster, which any number of machines can share.
 
 A conversation is one hash, so that it expires or is evicted whole. Beside `format`, `epoch`,
 `first` and `next` it has `turn:<index>`, and for a turn with an id `id:<index>` and `index:<id>`.
 """
 
+import hashlib
 import math
 import os
 import uuid
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,6 +27,7 @@ from da_component.plugin import (
 with needs_extra("redis", "The Redis store"):
     import redis
     from redis.backoff import NoBackoff
+    from redis.exceptions import NoScriptError, RedisClusterException
     from redis.retry import Retry
 
 FORMAT_VERSION = 1
@@ -66,7 +70,8 @@ while kept and first < stop - kept do
     first = first + 1
 end
 redis.call('HSET', key, 'format', format, 'epoch', new_epoch, 'first', first, 'next', stop)
-if lifetime == '' then redis.call('PERSIST', key) else redis.call('PEXPIRE', key, lifetime) end
+if lifetime == 'inf' then redis.call('PERSIST', key)
+elseif lifetime ~= '' then redis.call('PEXPIRE', key, lifetime) end
 return 1
 """
 
@@ -76,21 +81,27 @@ class RedisStore:
         request.refuse_max_conversations()
         self._request = request
         try:
-            self._client, self._place = _make_client(request.settings.store)
-            self._call(self._client.ping)
+            url = urlsplit(request.settings.store)
+            if "@" in url.path + url.query + url.fragment:
+                raise ValueError("an unquoted password would be taken for the host and the port")
+            self._place = f"Redis at {url.netloc.rpartition('@')[2]}"
+            # Records are bytes, whatever the address says.
+            query = "&".join(q for q in url.query.split("&") if "decode_responses=" not in q)
+            with self._failures():
+                self._client = _connect(url._replace(query=query).geturl())
         except (ValueError, TypeError):
             # The cause is left out, because it quotes the address.
             raise SettingsError(
                 "store: write the address as redis://user:password@host:port/0, with special "
                 "characters in the password percent-encoded, and only options that redis-py knows."
             ) from None
-        self._read = self._client.register_script(_READ)
-        self._append = self._client.register_script(_APPEND)
+        if request.settings.expire_after in (None, math.inf):
+            self._refuse_eviction()
 
     def read(self, query: HistoryQuery) -> Snapshot:
         last = "" if query.last is None else query.last
         arguments = [last, FORMAT_VERSION, *query.turn_ids]
-        reply = self._call(self._read, [_PREFIX + query.conversation], arguments)
+        reply = self._run(_READ, query.conversation, arguments)
         if not reply:
             return Snapshot(query.conversation, [], 0, {})
         if len(reply) == 1:
@@ -110,45 +121,78 @@ class RedisStore:
             after.epoch or uuid.uuid4().hex,
             FORMAT_VERSION,
             self._request.max_turns or "",
-            math.ceil(lifetime * 1000) if lifetime and math.isfinite(lifetime) else "",
+            math.ceil(lifetime * 1000) if lifetime and lifetime < math.inf else str(lifetime or ""),
         ]
         for record, turn_id in zip(request.records, request.turn_ids):
             arguments += record, turn_id or ""
-        return bool(self._call(self._append, [_PREFIX + after.conversation], arguments))
+        return bool(self._run(_APPEND, after.conversation, arguments))
 
     def forget(self, conversation: str) -> None:
-        self._call(self._client.unlink, _PREFIX + conversation)
+        with self._failures():
+            self._client.unlink(_PREFIX + conversation)
 
     def close(self) -> None:
-        self._client.connection_pool.disconnect()
+        self._client.close()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RedisStore, (self._request,)
 
-    def _call(self, command: Callable[..., Any], *arguments: Any) -> Any:
+    def _run(self, script: str, conversation: str, arguments: Sequence[Any]) -> Any:
+        """`register_script` would load it on every node of a cluster, and fail if one is down."""
+        with self._failures():
+            try:
+                return self._client.evalsha(_sha(script), 1, _PREFIX + conversation, *arguments)
+            except NoScriptError:
+                return self._client.eval(script, 1, _PREFIX + conversation, *arguments)
+
+    def _refuse_eviction(self) -> None:
+        """An evicted conversation leaves no trace, so nobody could tell it from a new one."""
+        clustered = isinstance(self._client, redis.RedisCluster)
+        for node in self._client.get_primaries() if clustered else [None]:
+            with suppress(redis.RedisError):  # The account may lack INFO, or a node be down.
+                memory = (node.redis_connection if node else self._client).info("memory")
+                policy = memory.get("maxmemory_policy", "")
+                if memory.get("maxmemory") and policy.startswith("allkeys"):
+                    self.close()
+                    raise StoreError(
+                        f"{self._place} drops conversations when it is full (maxmemory-policy "
+                        f"{policy}); set that to noeviction or volatile-lru, or set expire_after "
+                        "if histories need not last."
+                    )
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
         try:
-            return command(*arguments)
-        except redis.RedisError as error:
+            yield
+        except (redis.RedisError, RedisClusterException) as error:
             # A server that lacks a command quotes its arguments, which may be the password.
             cause = str(error).partition(", with args")[0].rstrip(". ")
-            raise StoreError(
-                f"{self._place} failed ({cause}); check the server, its address and the password."
-            ) from None
+            denied = isinstance(error, redis.AuthenticationError)
+            remedy = "the user and the password" if denied else "the server and its address"
+            raise StoreError(f"{self._place} failed ({cause}); check {remedy}.") from None
 
 
-def _make_client(address: str) -> tuple["redis.Redis", str]:
-    """The client, and a name for its server that holds no password."""
-    url = urlsplit(address)
-    if "@" in url.path + url.query + url.fragment:
-        raise ValueError("an unquoted password would be taken for the host and the port")
-    client = redis.Redis.from_url(
-        address,
-        password=os.environ.get("DA_COMPONENT_REDIS_PASSWORD"),
-        socket_timeout=WAIT_SECONDS,
-        socket_connect_timeout=WAIT_SECONDS,
+def _connect(address: str) -> Any:
+    """A client of the server, or of its whole cluster."""
+    options: dict[str, Any] = {
+        "password": os.environ.get("DA_COMPONENT_REDIS_PASSWORD"),
+        "socket_timeout": WAIT_SECONDS,
+        "socket_connect_timeout": WAIT_SECONDS,
         # An append whose reply was lost would, if sent again, look out of date and be doubled.
-        retry=Retry(NoBackoff(), 0),
-    )
-    # Records are bytes, whatever the address says.
-    client.connection_pool.connection_kwargs["decode_responses"] = False
-    return client, f"Redis at {url.netloc.rpartition('@')[2]}"
+        "retry": Retry(NoBackoff(), 0),
+    }
+    client = redis.Redis.from_url(address, **options)
+    client.ping()
+    try:
+        client.execute_command("CLUSTER", "SLOTS")
+    except redis.ResponseError:
+        return client
+    client.close()
+    if redis.VERSION[0] < 6:  # Its cluster client has a count of its own, the first try included.
+        options["cluster_error_retry_attempts"] = 1
+    return redis.RedisCluster.from_url(address, require_full_coverage=False, **options)
+
+
+@cache
+def _sha(script: str) -> str:
+    return hashlib.sha1(script.encode(), usedforsecurity=False).hexdigest()
