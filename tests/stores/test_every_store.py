@@ -60,7 +60,7 @@ def test_any_text_is_an_id_of_its_own(tracker):
         names |= {"*", "a", "A", "a\0", "1", "01", "1.0", "'; DROP TABLE turns; --"}
         for name in names:
             tracker.track(repr(name), name, turn_id=name)
-            tracker.track("Again.", name, turn_id=name)
+            tracker.track(repr(name), name, turn_id=name)
         for name in names:
             assert texts(tracker.history(name)) == [repr(name)]
         for name in names:

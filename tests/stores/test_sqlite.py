@@ -41,7 +41,7 @@ def test_a_history_of_format_1_opens_and_goes_on(echo, path):
         ]
         assert (answer.index, answer.units[0].start, answer.words[0].end) == (1, 1.0, 1.25)
         assert answer.model.startswith("toy@")
-        assert tracker.track(answer.text, "order-1", turn_id="m2") == answer
+        assert tracker.track(answer.text, "order-1", answer.speaker, turn_id="m2") == answer
         assert tracker.track("Thanks.", "order-1").index == 2
 
 
