@@ -1,6 +1,6 @@
 """The hooks. They only say what there is; the work goes through the protocols."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
@@ -27,54 +27,14 @@ class Plugin:
     summary: str = ""
 
 
-@hookspec
-def register_segmenters() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Segmenter`."""
+def _registering_hook() -> Callable[[], Iterable[Plugin]]:
+    def register() -> Iterable[Plugin]:  # type: ignore[empty-body]
+        """Classes that follow the kind's protocol, or for "model" folders to load by name."""
+
+    return hookspec(register)
 
 
-@hookspec
-def register_classifiers() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Classifier`."""
-
-
-@hookspec
-def register_normalisers() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Normaliser`."""
-
-
-@hookspec
-def register_sequence_models() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `SequenceModel`."""
-
-
-@hookspec
-def register_annotators() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Annotator`."""
-
-
-@hookspec
-def register_formats() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Format`."""
-
-
-@hookspec
-def register_corpora() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Corpus`."""
-
-
-@hookspec
-def register_writers() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Writer`."""
-
-
-@hookspec
-def register_stores() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Classes that follow `Store`."""
-
-
-@hookspec
-def register_models() -> Iterable[Plugin]:  # type: ignore[empty-body]
-    """Model folders that can be loaded by name."""
+globals().update({name: _registering_hook() for name in HOOKS.values()})
 
 
 @hookspec

@@ -99,7 +99,7 @@ def _explained(model: Model, dialog: Dialog) -> Dialog:
     for index, turn in enumerate(dialog.turns):
         if turn.known_act is None:
             earlier = dialog.turns[max(0, index - model.context_turns) : index]
-            reasons = model.explain(turn, [replace(each, reference_units=None) for each in earlier])
+            reasons = model.explain(turn, earlier)
             units = [
                 replace(unit, extra={**(unit.extra or {}), "explanation": str(reason)})
                 for unit, reason in zip(turn.units, reasons)

@@ -28,6 +28,11 @@ def without_labels(turn: Turn, keep_known_act: bool = False) -> Turn:
     return replace(turn, units=[], reference_units=None, main_act=None, known_act=known_act)
 
 
+def without_reference(turn: Turn) -> Turn:
+    """A tagged turn as context: with the model's units, and not those that it came with."""
+    return replace(turn, reference_units=None) if turn.reference_units else turn
+
+
 def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], list[Unit]]:
     """Give each unit its span of words and its offsets. Words in no unit form unlabelled ones."""
     text, word_starts = view.turn.text, view.starts

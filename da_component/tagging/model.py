@@ -19,6 +19,7 @@ from da_component.contracts.training_job import load_part
 from da_component.errors import DialogActError, InputError, ModelError, SettingsError, suggest
 from da_component.paths import user_path
 from da_component.records.dialog import Dialog, Turn
+from da_component.records.reference import without_reference
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL, Settings
 from da_component.tagging.bundle import StoredModel, bundled, unbundled
@@ -130,13 +131,13 @@ class Model:
         if classifier is None or not isinstance(classifier, Explains):
             name = self.manifest.plugins.classifier
             raise ModelError(f"the classifier of {self.id}, '{name}', gives no explanations.")
-        view = self.pipeline.view(NewTurn(replace(turn, reference_units=None), keep_units=True))
+        view = self.pipeline.view(NewTurn(without_reference(turn), keep_units=True))
         if not view.words:
             return []
         if not view.spans:
             raise InputError("only a tagged turn can be explained; tag it first.")
         recent = context[max(0, len(context) - classifier.context_turns) :]
-        view.context = [replace(earlier, reference_units=None) for earlier in recent]
+        view.context = list(map(without_reference, recent))
         explanations = classifier.explain(view)
         if self.pipeline.settings.rescore and turn.known_act is None:
             own_choices = classifier.classify([view])[0].acts.argmax(1).tolist()

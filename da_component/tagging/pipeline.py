@@ -21,7 +21,7 @@ from da_component.contracts.parts import (
 )
 from da_component.errors import InputError, suggest
 from da_component.records.dialog import Turn, Unit
-from da_component.records.reference import place_units, without_labels
+from da_component.records.reference import place_units, without_labels, without_reference
 from da_component.records.view import Audio, Floats, TurnView
 from da_component.records.words import Range
 from da_component.tagging import decoding, results
@@ -117,9 +117,7 @@ class Pipeline:
         return self._step(new, 0, []).view
 
     def _start(self, conversation: Conversation) -> list[Step]:
-        context: list[Turn] = []
-        for turn in conversation.context:
-            context.append(replace(turn, reference_units=None) if turn.reference_units else turn)
+        context = list(map(without_reference, conversation.context))
         steps: list[Step] = []
         try:
             for index, new in enumerate(conversation.turns, conversation.first_index):
