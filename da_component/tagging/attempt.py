@@ -66,8 +66,7 @@ class Attempt:
                 _check_repeat(first, message.turn)
             self._sources.append((source, len(new)))
         self._append = Append(snapshot, (), new_ids)
-        recent = snapshot.records[-context_turns:] if context_turns else ()
-        return Conversation(new, decode_turns(recent, _decode_context), snapshot.next_index)
+        return Conversation(new, context_of(snapshot, context_turns), snapshot.next_index)
 
     def append(self, steps: list[Step]) -> Append:
         self._steps = steps
@@ -104,6 +103,10 @@ def _check_repeat(first: Turn, again: Turn) -> None:
         )
 
 
-def _decode_context(record: bytes) -> Turn:
+def context_of(snapshot: Snapshot, turns: int) -> list[Turn]:
     """A turn is context to several later ones. Callers never get these, so they can be shared."""
+    return decode_turns(snapshot.records[-turns:] if turns else (), _decode_context)
+
+
+def _decode_context(record: bytes) -> Turn:
     return _decode_short(record) if len(record) < _SHORT_RECORD_BYTES else decode_turn(record)

@@ -25,7 +25,14 @@ from da_component.records.turn_input import (
 from da_component.records.turn_json import decode_turns
 from da_component.records.view import Audio
 from da_component.settings import DEFAULT_MODEL
-from da_component.tagging.attempt import Attempt, Message, Tracked, forget_decoded, stored_form
+from da_component.tagging.attempt import (
+    Attempt,
+    Message,
+    Tracked,
+    context_of,
+    forget_decoded,
+    stored_form,
+)
 from da_component.tagging.model import Model, as_model
 from da_component.tagging.pipeline import Conversation, NewTurn
 
@@ -151,9 +158,11 @@ class DialogActTracker:
         if not (isinstance(silence, Real) and 0 <= silence < float("inf")):
             raise InputError(f"silence is the seconds since the last word, and not {silence!r}.")
         turn = make_turn(text, speaker, dict(details, words=words))
-        context = self.history(conversation, self.model.context_turns)
-        index = (context[-1].index or 0) + 1 if context else 0
-        new = Conversation([NewTurn(turn, audio, float(silence))], context, index)
+        seen, snapshot = self.model.context_turns, _NO_HISTORY
+        if conversation is not None:
+            snapshot = self.store.read(HistoryQuery(store_key(conversation), seen))
+        context = context_of(snapshot, seen)
+        new = Conversation([NewTurn(turn, audio, float(silence))], context, snapshot.next_index)
         # The turn has no place in the conversation yet.
         return msgspec.structs.replace(self.model.pipeline.tag([new])[0][0].turn, index=None)
 

@@ -125,7 +125,7 @@ def test_audio_is_relative_to_its_file(folder):
 
 @pytest.mark.parametrize("installed", [True, False])
 def test_a_recording_of_the_same_name_is_used_only_if_it_can_be(folder, monkeypatch, installed):
-    monkeypatch.setattr("da_builtins.segmenters.find_spec", lambda name: installed)
+    monkeypatch.setattr("da_builtins.segmenters.find_spec", lambda name: installed or None)
     transcripts = {"a.srt": CAPTION, "b.mp3.words.srt": CAPTION, "a.txt": "A: no times"}
     root = folder(transcripts | {"a.wav": "", "b.mp3": ""})
     expected = [str(root / "a.wav"), None, str(root / "b.mp3")] if installed else [None] * 3
