@@ -21,7 +21,7 @@ def derived_inputs(
     results = dict(_results([i for i in inputs if i.paths and i.paths[0] not in named], journal))
     if not results:
         return
-    paths = {os.path.realpath(p) for input in inputs if input not in results for p in input.paths}
+    paths = {journal.real_path(p) for each in inputs if each not in results for p in each.paths}
     digests = cache(lambda: {file_digest(Path(path)) for path in paths} - {""})
     held: dict[tuple[str, str, str], str] = {}  # The sources of results that are read.
     files = {entry.file for entry in results.values()}
@@ -71,7 +71,7 @@ def _results(inputs: list[Input], journal: Journal) -> Iterator[tuple[Input, Ent
         if entry := journal.untouched(path := input.paths[0]):
             yield input, entry
         elif not own and path.suffix in suffixes:
-            file = os.path.realpath(path)
+            file = journal.real_path(path)
             if file not in sources and (entry := by_digest.get(file_digest(path))):
                 whole = file if entry.whole == entry.file else entry.whole
                 yield input, replace(entry, file=file, whole=whole)

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import msgspec
@@ -54,6 +54,7 @@ class Journal:
     def __init__(self) -> None:
         self.entries: dict[str, list[Entry]] = {}
         """The versions of each file, oldest first."""
+        self.real_path = cache(os.path.realpath)
         self._loaded: set[str] = set()
         self._compacted: set[str] = set()
 
@@ -61,11 +62,11 @@ class Journal:
         if folder not in self._loaded:
             self._loaded.add(folder)
             for entry, _ in _read(Path(folder, _NAME)):
-                entry = entry.with_paths(lambda path: os.path.normpath(Path(folder, path)))
+                entry = entry.with_paths(lambda path: os.path.normpath(os.path.join(folder, path)))  # noqa: PTH118
                 self.entries.setdefault(entry.file, []).append(entry)
 
     def versions(self, path: Path) -> list[Entry]:
-        file = os.path.realpath(path)
+        file = self.real_path(path)
         self.load(os.path.dirname(file))  # noqa: PTH120
         return self.entries.get(file, [])
 
@@ -103,7 +104,7 @@ def file_digest(path: Path) -> str:
 
 
 def source_digests(inputs: Iterable[Input]) -> dict[str, str]:
-    sources = {}
+    sources: dict[str, str] = {}
     for input in inputs:
         if not input.paths or any(map(_is_stream, input.paths)):
             sources[_STREAM] = ""

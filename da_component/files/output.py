@@ -72,7 +72,8 @@ def result_file(
         with path.open("wb") as stream:
             yield stream
         return
-    journal, file = journal or Journal(), os.path.realpath(path)
+    journal = journal or Journal()
+    file = journal.real_path(path)
     try:
         with atomic_file(path) as stream:
             yield stream

@@ -1,7 +1,6 @@
 """A folder with a result file for each input, in which an interrupted job goes on."""
 
 import hashlib
-import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
@@ -31,7 +30,7 @@ class ResultFolder:
         self._force = force
         self._suffix = next(iter(work.writer.suffixes), ".txt")
         self._journal = Journal()
-        self._journal.load(os.path.realpath(path))
+        self._journal.load(self._journal.real_path(path))
         self._planned: dict[str, Entry] = {}
         model = work.model and (work.model.id, work.model.pipeline.settings, work.model.settings)
         self._recipe = repr((model, sorted(work.options.items()), work.keep_units, work.explain))
@@ -114,7 +113,7 @@ class ResultFolder:
                 )
 
     def _origin(self, input: Input, job: Entry) -> Entry:
-        whole = os.path.realpath(self.path / self.name(input, None))
+        whole = self._journal.real_path(self.path / self.name(input, None))
         key = self._key(input)
         return replace(job, whole=whole, key=key, folders=(), sources=source_digests([input]))
 
