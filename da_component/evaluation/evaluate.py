@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from da_component.contracts.reports import Mistake
 from da_component.contracts.training_job import Progress, no_progress
 from da_component.errors import InputError
-from da_component.evaluation.measures import ActCounts, SegmentCounts, act_of
+from da_component.evaluation.intervals import Shares, interval
+from da_component.evaluation.measures import ActCounts, SegmentCounts, act_of, recalls, share
 from da_component.files.reading import read_dialogs
 from da_component.records.dialog import Dialog
 from da_component.records.reference import labelled_units
@@ -19,7 +19,6 @@ from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL
 from da_component.tagging.model import Model, as_model
 
-_RESAMPLES = 1000
 _MOST_MISTAKES = 2000
 
 
@@ -31,8 +30,8 @@ class Evaluation:
     sweep: dict[float, SegmentCounts] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
     """The first wrong acts on reference units."""
-    by_dialog: dict[str, list[tuple[int, int]]] = field(default_factory=dict)
-    """For some measures, each dialog's numerator and denominator."""
+    by_dialog: dict[str, list[Shares]] = field(default_factory=dict)
+    """For some measures, what each dialog adds to them."""
 
     def __getitem__(self, key: str) -> Any:
         measures = self.measures()
@@ -44,29 +43,25 @@ class Evaluation:
 
     def intervals(self) -> dict[str, list[float]]:
         """95% intervals, by resampling whole dialogs."""
-        intervals = {}
-        for key, pairs in self.by_dialog.items():
-            counts = np.array([pair for pair in pairs if pair[1]])
-            if len(counts) > 1:
-                draw = np.random.default_rng(0).integers
-                sums = [
-                    counts[draw(len(counts), size=len(counts))].sum(0) for _ in range(_RESAMPLES)
-                ]
-                shares = [part / whole for part, whole in sums]
-                intervals[key] = np.percentile(shares, [2.5, 97.5]).tolist()
-        return intervals
+        found = {key: interval(dialogs) for key, dialogs in self.by_dialog.items()}
+        return {key: bounds for key, bounds in found.items() if bounds}
 
     def to_dict(self) -> dict[str, Any]:
         """Everything as JSON values."""
+        acts = self.acts.per_act()
+        end_to_end = recalls(self.segments.confusions)
+        for act, scores in acts.items():
+            scores["end_to_end_recall"] = share(*end_to_end.get(act, (0, 0)))
         report = {
             "model": self.model,
             "turns": self.segments.turns,
             "units": self.segments.units,
             "labelled_units": self.acts.units,
+            "units_with_several_acts": self.acts.with_several_acts,
             **self.measures(),
             "intervals": self.intervals(),
             "boundaries": self.segments.boundary_table(),
-            "acts": self.acts.per_act(),
+            "acts": acts,
             "confusions": [
                 {"reference": wanted, "predicted": got, "count": count}
                 for (wanted, got), count in self.acts.confusions.most_common()
@@ -108,23 +103,29 @@ def evaluate(
             yield dialog
             progress("Measuring", done, passes * len(dialogs))
 
+    def add(key: str, shares: Shares) -> None:
+        evaluation.by_dialog.setdefault(key, []).append(shares)
+
     for segments in count_segments(model, watched(0)):
         evaluation.segments += segments
         wrong_gaps = segments.missed + segments.spurious
+        add("end_to_end_mean_recall", recalls(segments.confusions))
         for key, pair in {
+            "end_to_end_accuracy": (segments.acts_right, segments.labelled_units),
             "boundary_accuracy": (segments.gaps - wrong_gaps, segments.gaps),
             "boundary_f1": (2 * segments.found, 2 * segments.found + wrong_gaps),
             "dser": (segments.units - segments.matched, segments.units),
             "der": (segments.units - segments.matched_with_act, segments.units),
         }.items():
-            evaluation.by_dialog.setdefault(key, []).append(pair)
+            add(key, {"all": pair})
     if not evaluation.segments.turns:
         raise InputError(
             "no turn of the corpus has `units` or an `act`, so there is nothing to measure."
         )
     for acts in count_acts(model, watched(1), evaluation.mistakes):
         evaluation.acts += acts
-        evaluation.by_dialog.setdefault("accuracy", []).append((acts.right, acts.units))
+        add("accuracy", {"all": (acts.right, acts.units)})
+        add("mean_recall", recalls(acts.confusions))
     for number, threshold in enumerate(thresholds, 2):
         evaluation.sweep[threshold] = SegmentCounts()
         variant = model.with_settings(threshold=threshold, decoding="threshold")

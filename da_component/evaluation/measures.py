@@ -26,6 +26,19 @@ def act_of(tagged: Unit) -> str:
     return tagged.act if isinstance(tagged.act, str) else NO_ACT
 
 
+def recalls(confusions: Counter[tuple[str, str]]) -> dict[str, tuple[int, int]]:
+    """For each act of the reference, how many of its units were right, and how many it has."""
+    support: Counter[str] = Counter()
+    for (wanted, _), count in confusions.items():
+        support[wanted] += count
+    return {act: (confusions[act, act], count) for act, count in support.most_common()}
+
+
+def mean_recall(confusions: Counter[tuple[str, str]]) -> float | None:
+    each = [right / count for right, count in recalls(confusions).values()]
+    return share(sum(each), len(each))
+
+
 @dataclass
 class Counts:
     def __iadd__(self, other: "Counts") -> Any:
@@ -47,6 +60,7 @@ class ActCounts(Counts):
     # For each bin, the confidences summed less the units that were right.
     overconfidence: Counter[int] = field(default_factory=Counter)
     confident_units: int = 0
+    with_several_acts: int = 0
     tags: Counter[tuple[str, str]] = field(default_factory=Counter)
     tags_right: Counter[str] = field(default_factory=Counter)
     tag_rows: Counter[tuple[tuple[str, str], ...]] = field(default_factory=Counter)
@@ -58,6 +72,7 @@ class ActCounts(Counts):
             wanted = counted_as(reference, predicted)
             self.confusions[wanted, predicted] += 1
             self.allowed.update(set(reference.acts))
+            self.with_several_acts += len(set(reference.acts)) > 1
             if tagged.act is not None and tagged.confidence is not None:
                 place = min(int(tagged.confidence * _CALIBRATION_BINS), _CALIBRATION_BINS - 1)
                 self.overconfidence[place] += tagged.confidence - (wanted == predicted)  # type: ignore[assignment]
@@ -79,19 +94,17 @@ class ActCounts(Counts):
 
     def per_act(self) -> dict[str, dict[str, Any]]:
         """For the acts of the reference, the most frequent first."""
-        support: Counter[str] = Counter()
         predicted: Counter[str] = Counter()
-        for (wanted, got), count in self.confusions.items():
-            support[wanted] += count
+        for (_, got), count in self.confusions.items():
             predicted[got] += count
         return {
             act: {
-                "precision": share(self.confusions[act, act], predicted[act]),
-                "recall": self.confusions[act, act] / count,
-                "f1": 2 * self.confusions[act, act] / (count + predicted[act]),
+                "precision": share(right, predicted[act]),
+                "recall": right / count,
+                "f1": 2 * right / (count + predicted[act]),
                 "support": count,
             }
-            for act, count in support.most_common()
+            for act, (right, count) in recalls(self.confusions).items()
         }
 
     def measures(self) -> dict[str, Any]:
@@ -99,6 +112,7 @@ class ActCounts(Counts):
         miscalibration = sum(map(abs, self.overconfidence.values()))
         return {
             "accuracy": share(self.right, self.units),
+            "mean_recall": mean_recall(self.confusions),
             "macro_f1": share(sum(act["f1"] for act in acts.values()), len(acts)),
             "majority_baseline": share(max(self.allowed.values(), default=0), self.units),
             "calibration_error": share(miscalibration, self.confident_units),
@@ -145,6 +159,8 @@ class SegmentCounts(Counts):
     matched_with_act: int = 0
     labelled_units: int = 0
     edits: Counter[str] = field(default_factory=Counter)
+    confusions: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Each labelled unit's act, and the act that the model gave most of its letters."""
 
     def add(self, reference: Sequence[Unit], tagged: Sequence[Unit], words: int) -> None:
         """Count one turn. Both lists of units have offsets, and cover its words."""
@@ -163,7 +179,15 @@ class SegmentCounts(Counts):
             if (place := (unit.start_char, unit.end_char)) in acts:
                 self.matched += 1
                 self.matched_with_act += not unit.acts or acts[place] in unit.acts
+        for unit, partners in zip(reference, _overlapping(reference, tagged)):
+            if unit.acts:
+                predicted = _act_of_most_letters(unit, partners)
+                self.confusions[counted_as(unit, predicted), predicted] += 1
         self._align(reference, tagged)
+
+    @property
+    def acts_right(self) -> int:
+        return sum(right for right, _ in recalls(self.confusions).values())
 
     def _align(self, reference: Sequence[Unit], tagged: Sequence[Unit]) -> None:
         wanted = [
@@ -189,6 +213,8 @@ class SegmentCounts(Counts):
         correct = self.labelled_units - sub - dropped
         aligned = {"acc": correct - ins, "corr": correct, "sub": sub, "del": dropped, "ins": ins}
         return {
+            "end_to_end_accuracy": share(self.acts_right, self.labelled_units),
+            "end_to_end_mean_recall": mean_recall(self.confusions),
             "boundary_accuracy": share(self.gaps - wrong, self.gaps),
             "boundary_f1": share(2 * self.found, 2 * self.found + wrong),
             "never_split_baseline": share(self.gaps - self.found - self.missed, self.gaps),
@@ -210,6 +236,16 @@ class SegmentCounts(Counts):
             "spurious": self.spurious,
             "passed": passed,
         }
+
+
+def _act_of_most_letters(unit: Unit, partners: Sequence[Unit]) -> str:
+    """Digits count as letters. Of acts with equally many, the first wins."""
+    letters: Counter[str] = Counter()
+    offset = unit.start_char or 0
+    for partner in partners:
+        start, end = (partner.start_char or 0) - offset, (partner.end_char or 0) - offset
+        letters[act_of(partner)] += sum(map(str.isalnum, unit.text[max(0, start) : end]))
+    return max(letters, key=letters.__getitem__)
 
 
 def _overlapping(units: Sequence[Unit], others: Sequence[Unit]) -> list[Sequence[Unit]]:

@@ -12,7 +12,10 @@ _MOST_CONFUSIONS = 10
 _ALIGNED = ("acc", "corr", "sub", "del", "ins")
 # Each measure's key and name, and the key and name of its baseline.
 _MEASURES = [
+    ("end_to_end_accuracy", "End-to-end accuracy", "majority_baseline", "the commonest act"),
+    ("end_to_end_mean_recall", "End-to-end mean recall", "one_act_recall", "the commonest act"),
     ("accuracy", "Act accuracy", "majority_baseline", "the commonest act"),
+    ("mean_recall", "Act mean recall", "one_act_recall", "the commonest act"),
     ("macro_f1", "Act macro F1", "majority_macro_f1", "the commonest act"),
     ("calibration_error", "Calibration error", "", ""),
     ("boundary_accuracy", "Boundary accuracy", "never_split_baseline", "never splitting"),
@@ -28,10 +31,11 @@ def percent(fraction: float | None) -> str:
 
 
 def score_summary(report: Report) -> str:
+    several = share(report["units_with_several_acts"], report["labelled_units"])
     return (
         f"{report['model']} on {report['turns']:,} turns and {report['units']:,} units "
         f"({report['units_per_turn']:.2f} units a turn)"
-    )
+    ) + (f"; for {percent(several)} of the labelled units, several acts count" if several else "")
 
 
 def score_tables(report: Report) -> dict[str, ScoreTable]:
@@ -48,7 +52,12 @@ def score_tables(report: Report) -> dict[str, ScoreTable]:
 
 
 def measures_table(report: Report) -> ScoreTable:
-    known = {**report, "never_split_f1": 0.0, "majority_macro_f1": _majority_macro_f1(report)}
+    known = {
+        **report,
+        "never_split_f1": 0.0,
+        "majority_macro_f1": _majority_macro_f1(report),
+        "one_act_recall": share(1, len(report.get("acts", ()))),
+    }
     intervals = report.get("intervals", {})
     rows = [
         [
@@ -111,11 +120,13 @@ def _aligned(report: Report) -> ScoreTable:
 
 
 def _acts(report: Report) -> ScoreTable:
+    keys = ("precision", "recall", "f1", "end_to_end_recall")
     rows = [
-        [act, f"{s['support']:,}", *(percent(s[key]) for key in ("precision", "recall", "f1"))]
+        [act, f"{s['support']:,}", *(percent(s[key]) for key in keys)]
         for act, s in report["acts"].items()
     ]
-    return ScoreTable("Each act", ["Act", "Units", "Precision", "Recall", "F1"], rows, range(1, 5))
+    header = ["Act", "Units", "Precision", "Recall", "F1", "End-to-end recall"]
+    return ScoreTable("Each act", header, rows, range(1, len(header)))
 
 
 def _confusions(report: Report) -> ScoreTable:

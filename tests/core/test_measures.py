@@ -39,6 +39,21 @@ def test_boundaries_and_units_of_a_worked_case():
     assert measures["aligned"] == {"acc": 2 / 3, "corr": 2 / 3, "sub": 0, "del": third, "ins": 0}
 
 
+def test_end_to_end_a_unit_gets_the_act_of_most_of_its_letters():
+    measures = segment_measures(
+        [("a ... b cdef", "x"), ("gh i jk lmn", "x"), ("o", ["z", "y"]), ("p", "z"), ("q", None)],
+        [("a ... b", "y"), ("cdef gh", "x"), ("i", "y"), ("jk", "x"), ("lmn o p q", "y")],
+    )
+    # The second unit is a tie of four letters each, which the earlier act wins.
+    assert measures["end_to_end_accuracy"] == 3 / 4
+    assert measures["end_to_end_mean_recall"] == pytest.approx(2 / 3)
+
+
+def test_end_to_end_a_rejected_unit_is_wrong():
+    measures = segment_measures([("a bc", "x")], [("a", "x"), ("bc", None)])
+    assert measures["end_to_end_accuracy"] == 0
+
+
 def test_an_insertion_lowers_accuracy_but_not_correctness():
     aligned = segment_measures([("a b", ["w", "x"])], [("a", "y"), ("b", "x")])["aligned"]
     assert aligned == {"acc": 0, "corr": 1, "sub": 0, "del": 0, "ins": 1}
@@ -54,7 +69,8 @@ def test_any_listed_act_counts_and_else_the_first():
     assert counts.confusions == {("b", "b"): 2, ("a", "c"): 1}
     measures = counts.measures()
     assert measures["accuracy"] == pytest.approx(2 / 3)
-    assert measures["macro_f1"] == 0.5
+    assert measures["macro_f1"] == measures["mean_recall"] == 0.5
+    assert counts.with_several_acts == 2
     assert measures["majority_baseline"] == 1
 
 
@@ -72,8 +88,9 @@ def test_the_interval_over_dialogs_holds_the_figure(toy_model_folder):
     dialogs = toy_dialogs(12, seed=4)
     dialogs[0] = replace(dialogs[0], turns=[Turn("Hello.", known_act="reject")] * 20)
     result = evaluate(dialogs, toy_model_folder, thresholds=[1.0])
-    low, high = result["intervals"]["accuracy"]
-    assert low < result["accuracy"] < high
+    for key in ("accuracy", "mean_recall", "end_to_end_accuracy", "end_to_end_mean_recall"):
+        low, high = result["intervals"][key]
+        assert low < result[key] < high
     assert result["sweep"][0]["dser"] == result["never_split_dser"]
 
 
