@@ -64,6 +64,30 @@ def test_swda_as_spoken_leaves_it_in_place(swda):
     ]
 
 
+def test_the_two_sides_of_a_timed_call_are_merged_by_time(tmp_path):
+    side_a = [
+        "0.0,0.2,y[ou]-,O,,",
+        "0.2,0.4,you,B,qy^d,u-1",
+        "0.4,0.8,[laughter-keep],I,qy^d,u-1",
+        "0.8,1.0,[laughter],O,,",
+        "1.0,1.3,[beads/bees],I,qy^d,u-1",
+        "2.5,2.7,there,B,+,u-3",
+        "6.0,6.2,um-hum,O,,",
+    ]
+    side_b = ["1.5,1.9,uh-huh,B,b,u-2", '3.0,3.4,them_1,B,"sd,o@",u-4']
+    sides = {"A": side_a, "B": side_b}
+    files = {f"test/sw1{s}-word-da.csv": "".join(f"id,{r}\n" for r in sides[s]) for s in sides}
+    folder = write(tmp_path, files)
+    assert units(folder, tagset="default") == [
+        [("y- you keep bees there", "yes_no_question")],
+        [("uh-huh", "acknowledge"), ("them", "statement")],
+        [("um-hum", None)],
+    ]
+    assert units(folder, as_spoken=True)[2] == [("there", "qy^d")]
+    (dialog,) = read_dialogs(folder, split="test")
+    assert [(word.start, word.end) for word in dialog.turns[1].words] == [(1.5, 1.9), (3.0, 3.4)]
+
+
 def test_punctuation_after_a_noise_stays_with_the_word():
     assert clean("it rained <laughter>. /") == "it rained."
 
@@ -96,6 +120,7 @@ def test_the_first_rule_that_fits_decides():
     ("corpus", "split", "dialogs", "timed"),
     [
         ("swda", "test", 19, False),
+        ("swda-timed", "test", 19, True),
         ("mrda", "test", 12, True),
         ("ami", "test", 20, True),
         ("oasis", "test", 64, False),

@@ -7,6 +7,7 @@ from da_component.plugin import Plugin, hookimpl
 def register_corpora() -> list[Plugin]:
     return [
         Plugin("swda", f"{__name__}.swda:Switchboard", "Switchboard Dialog Act Corpus."),
+        Plugin("swda-timed", f"{__name__}.swda_timed:SwitchboardTimed", "SwDA with word times."),
         Plugin("mrda", f"{__name__}.mrda:Mrda", "ICSI Meeting Recorder Dialog Acts."),
         Plugin("ami", f"{__name__}.ami:Ami", "AMI Meeting Corpus."),
         Plugin("oasis", f"{__name__}.oasis:Oasis", "British Telecom calls."),

@@ -2,12 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from da_builtins.corpora.mapping import default_acts
 from da_builtins.corpora.turns import Said, as_turns, listed, untimed, without_own_dev
-from da_component.plugin import CorpusRequest, Dialog
+from da_component.plugin import CorpusRequest, Dialog, Word
 
 # Comments, noises, and the marks of repairs, fillers, overlap and the unit's end.
 _MARKUP = re.compile(r"\*?\[\[[^\[\]]*\]\]|\*.*|<+[^<>]*>+|\{[A-Z]\s|-+\s*/|--|[][{}+/#()]")
@@ -18,6 +19,14 @@ _CLUSTERS = {"qr": "qy", "fe": "ba", "fx": "sv"} | {
     for cluster in ("oo_co_cc", "aap_am", "arp_nd", 'fo_o_fw_"_by_bc')
     for tag in cluster.split("_")
 }
+
+
+class TaggedStretch(NamedTuple):
+    """A unit or its continuation, with SwDA's label as it is written."""
+
+    speaker: str
+    label: str
+    words: list[Word]
 
 
 class Switchboard:
@@ -38,26 +47,35 @@ class Switchboard:
             names = without_own_dev(training, request.split, every=28)
         for name in names:
             if name in calls:
-                yield Dialog(id=f"sw{name}", turns=as_turns(_units(calls[name], request)))
+                units = joined_units(_stretches(calls[name]), request)
+                yield Dialog(id=f"sw{name}", turns=as_turns(units))
 
 
-def _units(path: Path, request: CorpusRequest) -> list[Said]:
-    units: list[Said] = []
-    last: dict[str, Said] = {}
+def _stretches(path: Path) -> Iterator[TaggedStretch]:
     with path.open(newline="", encoding="utf-8") as lines:
         for row in csv.DictReader(lines):
-            speaker, tag, words = row["caller"], _tag(row["act_tag"]), untimed(clean(row["text"]))
-            if tag != "+":
-                act = default_acts("swda", tag) if request.tagset == "default" else _cluster(tag)
-                last[speaker] = Said(speaker, words, None if tag == "x" else act)
-                units += [last[speaker]] if words else []
-            elif words and speaker in last:
-                begun = last[speaker]
-                if not begun.words or (request.as_spoken and units[-1] is not begun):
-                    last[speaker] = Said(speaker, words, begun.act)
-                    units.append(last[speaker])
-                else:
-                    begun.words += words
+            yield TaggedStretch(row["caller"], row["act_tag"], untimed(clean(row["text"])))
+
+
+def joined_units(stretches: Iterable[TaggedStretch], request: CorpusRequest) -> list[Said]:
+    """The units with their acts. A `+` continues the speaker's last unit."""
+    units: list[Said] = []
+    last: dict[str, Said] = {}
+    for speaker, label, words in stretches:
+        tag = _tag(label)
+        if not tag:  # Nobody labelled it, so no continuation is its own.
+            units.append(Said(speaker, words, None))
+        elif tag != "+":
+            act = default_acts("swda", tag) if request.tagset == "default" else _cluster(tag)
+            last[speaker] = Said(speaker, words, None if tag == "x" else act)
+            units += [last[speaker]] if words else []
+        elif words and speaker in last:
+            begun = last[speaker]
+            if not begun.words or (request.as_spoken and units[-1] is not begun):
+                last[speaker] = Said(speaker, words, begun.act)
+                units.append(last[speaker])
+            else:
+                begun.words += words
     return units
 
 
