@@ -41,6 +41,7 @@ from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog,
 from da_component.records.reference import place_units
 from da_component.records.terminal import printable
 from da_component.records.view import Audio, Floats, TurnView
+from da_component.records.word_breaks import is_unspaced, join_words, split_words
 
 __all__ = [
     "JSONL_KEYS",
@@ -89,6 +90,8 @@ __all__ = [
     "decode_dialog",
     "encode_dialog",
     "hookimpl",
+    "is_unspaced",
+    "join_words",
     "limits",
     "load_part",
     "located",
@@ -96,5 +99,6 @@ __all__ = [
     "parse_json",
     "place_units",
     "printable",
+    "split_words",
     "suggest",
 ]

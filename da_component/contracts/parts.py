@@ -26,6 +26,8 @@ class UnitScores(Struct, gc=False):
     """A row for each span and a column for each label. Each row sums to one."""
     dimensions: list[dict[str, str]] | None = None
     """For each span, the tag chosen in each dimension."""
+    cues: list[dict[str, float]] | None = None
+    """For each span, the probabilities of further things about it, such as "promise"."""
 
 
 @dataclass(slots=True)

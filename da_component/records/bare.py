@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from da_component.records.dialog import Dialog, Turn
 from da_component.records.reference import place_units
 from da_component.records.view import TurnView
+from da_component.records.word_breaks import join_words
 
 _PLACEHOLDER = re.compile(r"[\[<{][\w -]+[\]>}]")
 """What stands for a redacted word or a noise, as "[name]" and "<unk>" do."""
@@ -35,10 +36,10 @@ def bare_turn(turn: Turn) -> Turn:
     units = [
         replace(unit, text=text, start_char=None, end_char=None)
         for (first, stop), unit in (zip(*place_units(view, labelled)) if labelled else ())
-        if (text := " ".join(filter(None, words[first:stop])))
+        if (text := join_words(filter(None, words[first:stop])))
     ]
     timed = [replace(record, text=word) for record, word in zip(view.timed or (), words) if word]
-    text = " ".join(filter(None, words))
+    text = join_words(filter(None, words))
     return replace(
         turn, text=text, words=timed or None, units=units, reference_units=None, entities=None
     )

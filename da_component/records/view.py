@@ -1,6 +1,6 @@
 """What a plugin is shown of a turn."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from da_component.records.dialog import Turn, Unit, Word
+from da_component.records.word_breaks import WordBreaks
 from da_component.records.words import Range, locate_words
 
 Floats = NDArray[np.floating[Any]]
@@ -42,10 +43,12 @@ class TurnView:
     """JSON values to keep with the turn. They come back in `context[i].notes`."""
     shared: dict[Any, Any] = field(default_factory=dict)
     """Work that the segmenter leaves for the classifier, such as an encoder's output."""
+    cues: Sequence[Mapping[str, float]] = ()
+    """For annotators: the classifier's cues for each unit, if it gives any."""
 
     @classmethod
-    def of(cls, turn: Turn, audio: Audio | None = None) -> "TurnView":
-        words, starts, ends, timed = locate_words(turn)
+    def of(cls, turn: Turn, audio: Audio | None = None, breaks: WordBreaks = "marks") -> "TurnView":
+        words, starts, ends, timed = locate_words(turn, breaks)
         # The garbage collector soon forgets a tuple of numbers, and never a list.
         return cls(turn, words, tuple(starts), tuple(ends), timed, audio)
 

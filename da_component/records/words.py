@@ -7,6 +7,7 @@ from statistics import median
 from da_component import limits
 from da_component.errors import InputError
 from da_component.records.dialog import Turn, Word
+from da_component.records.word_breaks import WordBreaks, split_words
 
 Range = tuple[int, int]
 
@@ -17,14 +18,16 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _IMPOSSIBLE_WORD_SECONDS = 30
 
 
-def locate_words(turn: Turn) -> tuple[list[str], list[int], list[int], Sequence[Word] | None]:
+def locate_words(
+    turn: Turn, breaks: WordBreaks
+) -> tuple[list[str], list[int], list[int], Sequence[Word] | None]:
     """Give each word's text, where it starts and ends, and its record if the turn has `words`.
 
     The words cover all of the text but its white space, so that no unit loses punctuation.
     """
     text = turn.text
     check_text(text)
-    pieces = text.split()
+    pieces = split_words(text, "spaces" if turn.words else breaks)
     if turn.words:
         _check_times(turn.words)
         if pieces != [word.text for word in turn.words]:

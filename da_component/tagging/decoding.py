@@ -89,6 +89,7 @@ def choose_candidates(
     spans: list[Range] = []
     acts: list[Floats] = []
     dimensions: list[dict[str, str]] = []
+    cues: list[dict[str, float]] = []
     stops = [0] * len(results)
     for block in blocks:
         starts, stops = stops, [stop + len(_nth(block, n).spans) for n, stop in enumerate(stops)]
@@ -104,7 +105,8 @@ def choose_candidates(
         spans += block[best].spans
         acts += list(results[best].acts[chosen])
         dimensions += (results[best].dimensions or [])[chosen]
-    return spans, UnitScores(np.array(acts), dimensions or None)
+        cues += (results[best].cues or [])[chosen]
+    return spans, UnitScores(np.array(acts), dimensions or None, cues or None)
 
 
 def _act_score(acts: Floats, fit: float) -> float:

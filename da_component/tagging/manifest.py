@@ -14,9 +14,10 @@ from da_component import limits
 from da_component.atomic import atomic_folder
 from da_component.contracts.settings_check import named_parts
 from da_component.errors import ModelError
+from da_component.records.word_breaks import WordBreaks
 from da_component.settings import Decoding, Probability, Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 _PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
@@ -50,6 +51,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
     name: str
     plugins: Plugins
     settings: TaggingDefaults = TaggingDefaults()
+    word_breaks: WordBreaks = "spaces"
     labels: list[str] = []
     dimensions: dict[str, list[str]] = {}
     options: dict[str, dict[str, Any]] = {}

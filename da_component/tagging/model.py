@@ -66,6 +66,7 @@ class Model:
             parts.get("sequence_model"),
             parts.get("normaliser"),
             [parts[folder] for kind, _, folder in manifest.plugins.parts() if kind == "annotator"],
+            manifest.word_breaks,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -23,6 +23,7 @@ from da_component.errors import InputError, suggest
 from da_component.records.dialog import Turn, Unit
 from da_component.records.reference import place_units, without_labels, without_reference
 from da_component.records.view import Audio, Floats, TurnView
+from da_component.records.word_breaks import WordBreaks
 from da_component.records.words import Range
 from da_component.tagging import decoding, results
 from da_component.tagging.manifest import TaggingDefaults
@@ -80,6 +81,7 @@ class Pipeline:
     sequence_model: SequenceModel | None = None
     normaliser: Normaliser | None = None
     annotators: Sequence[Annotator] = ()
+    word_breaks: WordBreaks = "spaces"
 
     def tag(self, conversations: Sequence[Conversation]) -> list[list[Step]]:
         """A step for each new turn of each conversation. Bad input is refused before any work."""
@@ -139,7 +141,11 @@ class Pipeline:
                 )
         labelled = turn.reference_units or turn.units
         shown = without_labels(turn, keep_known_act=True) if labelled else turn
-        view = TurnView.of(shown, new.audio) if new.verbal else TurnView(shown, [], (), ())
+        view = (
+            TurnView.of(shown, new.audio, self.word_breaks)
+            if new.verbal
+            else TurnView(shown, [], (), ())
+        )
         view.silence = new.silence
         step = Step(turn, view, index, context)
         if labelled:
@@ -192,6 +198,8 @@ class Pipeline:
     def _finish(self, wave: list[Step]) -> None:
         for step in wave:
             view, units = step.view, self._units(step)
+            if step.scores and step.scores.cues:
+                view.cues = step.scores.cues
             complete = None
             if view.silence is not None:
                 complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])

@@ -80,6 +80,7 @@ def train(
     manifest = Manifest(
         name=name.encode(errors="backslashreplace").decode(),  # A folder's need not be Unicode.
         plugins=plugins,
+        word_breaks="marks",
         labels=labels,
         dimensions=dimensions,
         options=checked.options,

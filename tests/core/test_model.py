@@ -102,7 +102,7 @@ def test_an_unknown_setting_or_model_names_the_nearest(toy_model_folder):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    edit_manifest(folder, format_version=2, plugins="a shape that we don't know")
+    edit_manifest(folder, format_version=3, plugins="a shape that we don't know")
     with pytest.raises(ModelError, match="upgrade da-component"):
         load_model(folder)
 

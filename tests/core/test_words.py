@@ -14,7 +14,7 @@ def words_of(text, *listed):
 
 @given(st.text())
 def test_words_are_the_pieces_between_spaces(text):
-    view = TurnView.of(Turn(text))
+    view = TurnView.of(Turn(text), breaks="spaces")
     assert (
         view.words
         == text.split()
