@@ -60,7 +60,7 @@ def mixture() -> tuple[list[Dialog], list[Dialog]]:
 def second_mixture() -> tuple[list[Dialog], list[Dialog]]:
     train, dev = mixture()
     train += short_replies(_without_held_out(written_dialogs()))
-    return train + written_dialogs("second_stage_*.txt") * _SECOND_STAGE_REPEATS, dev
+    return train, dev
 
 
 def _meetings(split: str, draw: Random) -> list[Dialog]:

@@ -1,48 +1,117 @@
-"""Read the model-written and model-labelled text in written/."""
+"""Read model-written and model-labelled text. written/README.md gives its format."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from pathlib import Path
+from typing import Any, TypeVar
 
 from da_component import Dialog, Turn, Unit
+from da_component.plugin import join_words
 
 FOLDER = Path(__file__).parent / "written"
-_LABEL = re.compile(r"<([a-z_|]+)>")
+LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "ru", "ar", "id", "zh", "ja", "ko"]
+"""Besides English."""
+
+_LABEL = re.compile(r"<([a-z_|]+)((?: (?:[#^]\d+|=\w+|promise|again))*)> ?")
+_PAUSE = re.compile(r"(?<!\S)//(?!\S)")
+_OVERLAPS = {"~": False, "!": True}
+_HELD_OUT = 25
+T = TypeVar("T")
 
 
 def turn_of(units: Sequence[Unit], speaker: str | None = None, coarse: bool = False) -> Turn:
-    text = " ".join(unit.text for unit in units)
+    text = join_words(unit.text for unit in units)
     return Turn(text, speaker, units=list(units), extra={"coarse": True} if coarse else None)
 
 
-def written_dialogs(pattern: str = "dialogs_*.txt") -> list[Dialog]:
-    """A blank line ends a dialog. A line is `Speaker: <act> words <act|act> words`."""
-    return [
-        Dialog(id=f"{path.stem}-{number}", turns=[_turn(line) for line in block.splitlines()])
-        for path in sorted(FOLDER.glob(pattern))
-        for number, block in enumerate(re.split(r"\n\s*\n", _without_comments(path)))
-    ]
+def held_out(items: Sequence[T]) -> list[T]:
+    """The part that is kept for development."""
+    return list(items[::_HELD_OUT])
 
 
-def written_phrases() -> Iterator[Unit]:
-    """Under a line `[act]`, lines of units with ` ; ` between them."""
-    for path in sorted(FOLDER.glob("phrases_*.txt")):
+def without_held_out(items: Sequence[T]) -> list[T]:
+    return [item for number, item in enumerate(items) if number % _HELD_OUT]
+
+
+def written_dialogs(pattern: str = "dialogs_*.txt", language: str = "en") -> list[Dialog]:
+    return [d for path in sorted(_folder(language).glob(pattern)) for d in read_written(path)]
+
+
+def written_scenes(language: str = "en") -> list[Dialog]:
+    """The dialogs that have every kind of label."""
+    return written_dialogs("scenes_*.txt", language)
+
+
+def written_phrases(language: str = "en") -> Iterator[Unit]:
+    for path in sorted(_folder(language).glob("phrases_*.txt")):
         label = ""
         for line in _without_comments(path).splitlines():
             if heading := re.fullmatch(r"\[([a-z_|]+)\]", line.strip()):
                 label = heading[1]
             else:
-                yield from (_unit(label, text) for text in line.split(" ; ") if text.strip())
+                texts = filter(None, map(str.strip, line.split(" ; ")))
+                yield from (Unit(text, act=_acts(label)) for text in texts)
 
 
-def _turn(line: str) -> Turn:
-    speaker, _, said = line.partition(":")
-    _, *parts = _LABEL.split(said)
-    return turn_of([_unit(*pair) for pair in zip(parts[::2], parts[1::2])], speaker)
+def read_written(path: Path) -> list[Dialog]:
+    """The marks become `extra` keys.
+
+    A unit may have `awaits`, `promise`, `again`, `answer` and `replies_to`. A turn may have
+    `interrupts`, and `pauses`, the places in its text at which the speaker is not done.
+    """
+    dialogs = []
+    for number, block in enumerate(re.split(r"\n\s*\n", _without_comments(path))):
+        opened: dict[str, dict[str, int]] = {}
+        turns = [_turn(line, index, opened) for index, line in enumerate(block.splitlines())]
+        dialogs.append(Dialog(id=f"{path.stem}-{number}", turns=turns))
+    return dialogs
 
 
-def _unit(label: str, text: str) -> Unit:
-    return Unit(text.strip(), act=label.split("|") if "|" in label else label)
+def _turn(line: str, index: int, opened: dict[str, dict[str, int]]) -> Turn:
+    head, _, said = line.partition(":")
+    _, *parts = _LABEL.split(said.replace("\\n", "\n"))
+    stretches: list[str] = [""]
+    units: list[Unit] = []
+    for label, marks, text in zip(parts[::3], parts[1::3], parts[2::3]):
+        first, *rest = pieces = [piece.strip(" ") for piece in _PAUSE.split(text)]
+        stretches[-1:] = [_joined([stretches[-1], first]), *rest]
+        place = {"turn": index, "unit": len(units)}
+        extra = _marks(marks.split(), place, opened)
+        units.append(Unit(_joined(pieces).strip(), act=_acts(label), extra=extra or None))
+    *paused, whole = (text.strip() for text in accumulate(stretches, lambda *two: _joined(two)))
+    details: dict[str, Any] = {"pauses": [len(text) for text in paused if text]} if paused else {}
+    if head[-1] in _OVERLAPS:
+        details["interrupts"] = _OVERLAPS[head[-1]]
+    return Turn(whole, head.rstrip("~!"), units=units, extra=details or None)
+
+
+def _marks(
+    marks: list[str], place: dict[str, int], opened: dict[str, dict[str, int]]
+) -> dict[str, Any]:
+    extra: dict[str, Any] = {}
+    for mark in marks:
+        if mark[0] == "#":
+            extra["awaits"], opened[mark[1:]] = True, place
+        elif mark[0] == "^":
+            extra["replies_to"] = opened[mark[1:]]
+        elif mark[0] == "=":
+            extra["answer"] = mark[1:]
+        else:
+            extra[mark] = True
+    return extra
+
+
+def _joined(pieces: Sequence[str]) -> str:
+    return join_words(filter(None, pieces)).replace("\n ", "\n")
+
+
+def _acts(label: str) -> str | list[str]:
+    return label.split("|") if "|" in label else label
+
+
+def _folder(language: str) -> Path:
+    return FOLDER if language == "en" else FOLDER / language
 
 
 def _without_comments(path: Path) -> str:
