@@ -13,7 +13,8 @@ from da_component.errors import (
     SettingsError,
     StoreError,
 )
-from da_component.records.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.records.dialog import Dialog, Entity, Link, Syllable, Turn, Unit, Word
+from da_component.records.state import Item, State, dialog_state
 
 if TYPE_CHECKING:
     from da_component.evaluation.evaluate import evaluate
@@ -40,6 +41,8 @@ __all__ = [
     "DialogActTracker",
     "Entity",
     "InputError",
+    "Item",
+    "Link",
     "Message",
     "MissingExtraError",
     "Model",
@@ -47,11 +50,13 @@ __all__ = [
     "Plugin",
     "PluginError",
     "SettingsError",
+    "State",
     "StoreError",
     "Syllable",
     "Turn",
     "Unit",
     "Word",
+    "dialog_state",
     "evaluate",
     "hookimpl",
     "load_model",

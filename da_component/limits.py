@@ -10,3 +10,8 @@ MODEL_BYTES = 4 * 2**30
 NESTING = 100
 AUDIO_SECONDS = 12 * 3600
 CONTEXT_TURNS = 16
+
+# The state of a live conversation keeps within these, and drops the oldest first.
+STATE_ITEMS = 12
+STATE_TEXT_CHARACTERS = 200
+REPAIR_TURNS = 8

@@ -36,16 +36,19 @@ from da_component.errors import (
 )
 from da_component.files.source import ReadOptions, Source, parse_json
 from da_component.records.bare import bare_word
-from da_component.records.dialog import Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.records.dialog import Answer, Dialog, Entity, Link, Syllable, Turn, Unit, Word
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
 from da_component.records.reference import place_units
+from da_component.records.state import STATE_NOTE, carry_state, dialog_state
 from da_component.records.terminal import printable
 from da_component.records.view import Audio, Floats, TurnView
 from da_component.records.word_breaks import is_unspaced, join_words, split_words
 
 __all__ = [
     "JSONL_KEYS",
+    "STATE_NOTE",
     "Annotator",
+    "Answer",
     "Append",
     "Audio",
     "Classifier",
@@ -59,6 +62,7 @@ __all__ = [
     "Format",
     "HistoryQuery",
     "InputError",
+    "Link",
     "Mistake",
     "ModelError",
     "Normaliser",
@@ -86,8 +90,10 @@ __all__ = [
     "Writer",
     "atomic_file",
     "bare_word",
+    "carry_state",
     "check_nesting",
     "decode_dialog",
+    "dialog_state",
     "encode_dialog",
     "hookimpl",
     "is_unspaced",

@@ -1,11 +1,14 @@
 """Dialogs, turns, units and words: the records that every part of the product exchanges."""
 
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, field
 
 # Keys that we don't know travel under a name that no user's key will have.
 EXTRA_KEY = "\u2063extra"
+
+Answer = Literal["yes", "no", "unsure"]
+Repair = Literal["repeat", "not_understood"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
@@ -47,6 +50,13 @@ class Entity(Record, frozen=True):
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
 
 
+class Link(Record, frozen=True, gc=False):
+    """An earlier unit: the index of its turn, and its place there. Both count from 0."""
+
+    turn: int
+    unit: int
+
+
 class Unit(Record, frozen=True, gc=False):
     """A run of a turn's words that does one thing.
 
@@ -63,6 +73,13 @@ class Unit(Record, frozen=True, gc=False):
     end: float | None = None
     dimensions: dict[str, str] = {}
     scores: dict[str, float] = {}
+    # The question, request, offer or suggestion that it settles, and what it amounts to.
+    replies_to: Link | None = None
+    answer: Answer | None = None
+    # It awaits a reply. It keeps this mark when the reply has come.
+    awaits: bool = False
+    promise: bool = False
+    repair: Repair | None = None
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
 
     @property

@@ -1,14 +1,24 @@
 """A dialog as one line of JSON, with the keys that we don't know carried through."""
 
 import re
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, get_args
 
 import msgspec
 
 from da_component import limits
 from da_component.errors import InputError
-from da_component.records.dialog import EXTRA_KEY, Dialog, Entity, Syllable, Turn, Unit, Word
+from da_component.records.dialog import (
+    EXTRA_KEY,
+    Answer,
+    Dialog,
+    Entity,
+    Repair,
+    Syllable,
+    Turn,
+    Unit,
+    Word,
+)
 from da_component.records.turn_json import turn_to_builtins
 
 # These describe a turn in a live conversation. In a file, a key of the same name is the user's.
@@ -18,11 +28,26 @@ _CHILDREN: dict[type, dict[str, type]] = {
     Turn: {"words": Word, "entities": Entity, "units": Unit, "reference_units": Unit},
     Word: {"syllables": Syllable},
 }
+# Users' files had these names before we did, so they are ours only with a value that we write.
+_OURS_IF: dict[type, dict[str, Callable[[Any], bool]]] = {
+    Unit: {
+        "replies_to": lambda value: (
+            type(value) is dict
+            and value.keys() == {"turn", "unit"}
+            and all(type(number) is int and 0 <= number < 2**63 for number in value.values())
+        ),
+        "answer": get_args(Answer).__contains__,
+        "awaits": lambda value: value is True,
+        "promise": lambda value: value is True,
+        "repair": get_args(Repair).__contains__,
+    },
+}
 JSONL_KEYS: dict[type, set[str]] = {
-    kind: {*kind.__struct_encode_fields__} - {EXTRA_KEY} - _LIVE_ONLY.get(kind, set())
+    kind: {*kind.__struct_encode_fields__}
+    - {EXTRA_KEY, *_LIVE_ONLY.get(kind, ()), *_OURS_IF.get(kind, ())}
     for kind in (Dialog, Turn, Unit, Word, Syllable, Entity)
 }
-"""The keys that are ours in a file, for each kind of record."""
+"""The keys that are always ours in a file, for each kind of record."""
 _TOO_DEEP = f"the JSON is nested more than {limits.NESTING} deep, which is the limit; flatten it."
 
 
@@ -87,8 +112,11 @@ def _gather_unknown(records: list[Any], kind: type) -> None:
         if not isinstance(record, dict):
             continue
         if not record.keys() <= known:
-            record[EXTRA_KEY] = {key: record.pop(key) for key in list(record) if key not in known}
-            check_nesting(record[EXTRA_KEY])
+            tests = _OURS_IF.get(kind, {})
+            others = (key for key in record if key not in known)
+            if unknown := [k for k in others if not (k in tests and tests[k](record[k]))]:
+                record[EXTRA_KEY] = {key: record.pop(key) for key in unknown}
+                check_nesting(record[EXTRA_KEY])
         if kind is Turn and type(record.get("speaker")) is int:
             record["speaker"] = str(record["speaker"])  # Recognisers number their speakers.
         for key, child in children.items():

@@ -15,6 +15,7 @@ from da_component.contracts.settings_check import store_scheme
 from da_component.contracts.stores import HistoryQuery, Snapshot, Store, StoreRequest
 from da_component.errors import InputError, StoreError
 from da_component.records.dialog import Entity, Turn, Word
+from da_component.records.state import State, state_after
 from da_component.records.turn_input import (
     ConversationId,
     make_turn,
@@ -173,6 +174,10 @@ class DialogActTracker:
         if conversation is None:
             return []
         return decode_turns(self.store.read(HistoryQuery(store_key(conversation), last)).records)
+
+    def state(self, conversation: ConversationId | None) -> State:
+        """What awaits a reply, what was promised, and the recent repairs."""
+        return state_after(*self.history(conversation, 1) or [None])
 
     def predict_next(
         self, conversation: ConversationId | None, speaker: str | int | None = None

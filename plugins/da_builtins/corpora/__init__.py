@@ -16,6 +16,9 @@ def register_corpora() -> list[Plugin]:
         Plugin("clinc150", f"{__name__}.clinc:Clinc", "CLINC150 requests to an assistant."),
         Plugin("persuasion", f"{__name__}.persuasion:Persuasion", "Persuasion for Good chats."),
         Plugin("sgd", f"{__name__}.sgd:SchemaGuided", "Schema-Guided Dialogue."),
+        Plugin("circa", f"{__name__}.replies:Circa", "Indirect answers to yes-no questions."),
+        Plugin("minecraft", f"{__name__}.replies:Minecraft", "Builders' chats, with links."),
+        Plugin("molweni", f"{__name__}.replies:Molweni", "Ubuntu help chats, with links."),
         Plugin("rhapsodie", f"{__name__}.treebanks:Rhapsodie", "Spoken French, with syllables."),
         Plugin("naija", f"{__name__}.treebanks:Naija", "Spoken Naija, with syllables."),
     ]

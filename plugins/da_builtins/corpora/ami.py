@@ -39,13 +39,26 @@ class Ami:
                 continue
             name = meeting.get("observation")
             paths = sorted(folder.glob(f"dialogueActs/{name}.?.dialog-act.xml"))
-            units = [unit for path in paths for unit in _units(path, acts)]
+            sources = _sources(folder / f"dialogueActs/{name}.adjacency-pairs.xml")
+            units = [unit for path in paths for unit in _units(path, acts, sources)]
             if units:
                 units.sort(key=lambda pair: pair[0])
                 yield Dialog(id=name, turns=as_turns(unit for _, unit in units))
 
 
-def _units(path: Path, acts: dict[str, str | list[str]]) -> Iterator[tuple[float, Said]]:
+def _sources(path: Path) -> dict[str, list[str]]:
+    """For the second part of each adjacency pair, the first. Some pairs lack a part."""
+    sources: dict[str, list[str]] = {}
+    for pair in nxt.parse(path) if path.is_file() else ():
+        parts = {pointer.get("role"): nxt.targets(pointer) for pointer in pair}
+        for target in parts.get("target", ()):
+            sources.setdefault(target, []).extend(parts.get("source", ()))
+    return sources
+
+
+def _units(
+    path: Path, acts: dict[str, str | list[str]], sources: dict[str, list[str]]
+) -> Iterator[tuple[float, Said]]:
     """One speaker's units, each with the time at which it starts."""
     meeting, speaker, *_ = path.name.split(".")
     layer = nxt.Layer(path.parent.parent / f"words/{meeting}.{speaker}.words.xml")
@@ -55,7 +68,8 @@ def _units(path: Path, acts: dict[str, str | list[str]]) -> Iterator[tuple[float
         pointer = unit.find(nxt.NITE + "pointer")
         act = None if pointer is None else acts.get("".join(nxt.targets(pointer)))
         start = next((word.start for word in words if word.start is not None), start)
-        yield start, Said(speaker, words, act)
+        name = unit.get(nxt.NITE + "id", "")
+        yield start, Said(speaker, words, act, names=[name], replies_to=sources.get(name, ()))
 
 
 def _words(elements: list[Element]) -> list[Word]:

@@ -1,11 +1,11 @@
 """Gather a corpus's units into turns, and its dialogs into splits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from da_component.plugin import InputError, Turn, Unit, Word
+from da_component.plugin import Answer, InputError, Link, Turn, Unit, Word
 
 
 @dataclass
@@ -17,6 +17,12 @@ class Said:
     act: str | list[str] | None
     """A list has the acts that it may be, and may be empty or repeat one."""
     dimensions: dict[str, str] = field(default_factory=dict)
+    names: Sequence[Hashable] = ()
+    """By which later units link to it. A unit takes a name over from an earlier one."""
+    replies_to: Sequence[Hashable] = ()
+    """The first of these names that an earlier turn has gives its link."""
+    answer: Answer | None = None
+    awaits: bool = False
 
 
 def untimed(text: str) -> list[Word]:
@@ -26,24 +32,37 @@ def untimed(text: str) -> list[Word]:
 def as_turns(said: Iterable[Said]) -> list[Turn]:
     """A turn is a run of one speaker's units. Units without words are dropped."""
     runs = groupby((unit for unit in said if unit.words), key=lambda unit: unit.speaker)
-    return [as_turn(list(run)) for _, run in runs]
+    turns: list[Turn] = []
+    places: dict[Hashable, Link] = {}
+    for index, (_, units) in enumerate(runs):
+        run = list(units)
+        turns.append(as_turn(run, places))
+        places |= {name: Link(index, n) for n, unit in enumerate(run) for name in unit.names}
+    return turns
 
 
-def as_turn(run: Sequence[Said]) -> Turn:
-    units = [_unit(said) for said in run]
+def as_turn(run: Sequence[Said], places: dict[Hashable, Link] | None = None) -> Turn:
+    units = [_unit(said, places or {}) for said in run]
     words = [word for unit in run for word in unit.words]
     timed = any(word.start is not None for word in words)
     text = " ".join(unit.text for unit in units)
     return Turn(text, run[0].speaker, words=words if timed else None, units=units)
 
 
-def _unit(said: Said) -> Unit:
+def _unit(said: Said, places: dict[Hashable, Link]) -> Unit:
     act = said.act
     if isinstance(act, list):
         acts = list(dict.fromkeys(act))
         act = acts[0] if len(acts) == 1 else acts
     text = " ".join(word.text for word in said.words)
-    return Unit(text, act=act or None, dimensions=said.dimensions)
+    return Unit(
+        text,
+        act=act or None,
+        dimensions=said.dimensions,
+        replies_to=next((places[name] for name in said.replies_to if name in places), None),
+        answer=said.answer,
+        awaits=said.awaits,
+    )
 
 
 def listed(path: Path) -> list[str]:
