@@ -19,6 +19,7 @@ from da_component.records.state import Item, State, dialog_state
 if TYPE_CHECKING:
     from da_component.evaluation.evaluate import evaluate
     from da_component.files.reading import read_dialogs
+    from da_component.tagging.async_tracker import AsyncDialogActTracker
     from da_component.tagging.attempt import Message
     from da_component.tagging.model import Model, load_model
     from da_component.tagging.tracker import DialogActTracker
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 
 # These wait for their first use, so that the command line already heeds Ctrl-C while they load.
 _MODULE_OF = {
+    "AsyncDialogActTracker": "tagging.async_tracker",
     "DialogActTracker": "tagging.tracker",
     "Message": "tagging.attempt",
     "Model": "tagging.model",
@@ -36,6 +38,7 @@ _MODULE_OF = {
 }
 
 __all__ = [
+    "AsyncDialogActTracker",
     "Dialog",
     "DialogActError",
     "DialogActTracker",

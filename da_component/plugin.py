@@ -22,7 +22,14 @@ from da_component.contracts.parts import (
     UnitScores,
 )
 from da_component.contracts.reports import Mistake, ReportRequest
-from da_component.contracts.stores import Append, HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.contracts.stores import (
+    Append,
+    HistoryQuery,
+    Rewrite,
+    Snapshot,
+    Store,
+    StoreRequest,
+)
 from da_component.contracts.training_job import TrainingJob, load_part
 from da_component.errors import (
     DialogActError,
@@ -71,6 +78,7 @@ __all__ = [
     "ReadOptions",
     "ReadsTimes",
     "ReportRequest",
+    "Rewrite",
     "Segmenter",
     "SequenceModel",
     "SettingsError",

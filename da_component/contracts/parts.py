@@ -57,7 +57,8 @@ class Segmenter(Part, Protocol):
     def segment(self, turns: Sequence[TurnView]) -> list[Floats]:
         """For each turn, the probability that a unit ends after each word.
 
-        The last word's counts only in a turn in progress, where it becomes `complete`.
+        The last word's counts only in a turn in progress, where it becomes `complete` unless the
+        classifier has a cue of that name.
         """
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from da_component.errors import SettingsError
 from da_component.settings import Settings
@@ -50,7 +50,7 @@ class Snapshot:
     found: dict[str, bytes]
     """The records of those `turn_ids` that are stored."""
     epoch: str | None = None
-    """Tells a conversation from an earlier one of its name. None if it has no turns."""
+    """Changes when the conversation is rewritten or begun again. None if it has no turns."""
 
 
 @dataclass(slots=True)
@@ -59,6 +59,13 @@ class Append:
     records: Sequence[bytes]
     turn_ids: Sequence[str | None]
     """One for each record."""
+
+
+@dataclass(slots=True)
+class Rewrite:
+    after: Snapshot
+    records: Sequence[bytes]
+    """They take the places, and keep the turn ids, of as many of the newest records."""
 
 
 class Store(Protocol):
@@ -74,3 +81,14 @@ class Store(Protocol):
     def forget(self, conversation: str) -> None: ...
 
     def close(self) -> None: ...
+
+
+@runtime_checkable
+class Rewrites(Protocol):
+    """Optional for stores, so that the tracker can `amend`."""
+
+    def rewrite(self, request: Rewrite) -> bool:
+        """Replace all the records, or none and return False if the snapshot is out of date.
+
+        No copy of the old records remains, and every earlier snapshot is then out of date.
+        """

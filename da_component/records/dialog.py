@@ -108,7 +108,10 @@ class Turn(Record, frozen=True, gc=False):
     main_act: str | None = None
     index: int | None = None
     model: str | None = None
+    # Only a turn in progress has these: two probabilities, and the seconds to wait with a reply.
     complete: float | None = None
+    interrupts: float | None = None
+    wait: float | None = None
     # What plugins want to find again when this turn is context, such as a speaker's mean pitch.
     notes: dict[str, Any] = {}
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)

@@ -22,7 +22,10 @@ from da_component.records.dialog import (
 from da_component.records.turn_json import turn_to_builtins
 
 # These describe a turn in a live conversation. In a file, a key of the same name is the user's.
-_LIVE_ONLY: dict[type, set[str]] = {Turn: {"index", "model", "complete", "notes"}, Unit: {"scores"}}
+_LIVE_ONLY: dict[type, set[str]] = {
+    Turn: {"index", "model", "complete", "interrupts", "wait", "notes"},
+    Unit: {"scores"},
+}
 _CHILDREN: dict[type, dict[str, type]] = {
     Dialog: {"turns": Turn},
     Turn: {"words": Word, "entities": Entity, "units": Unit, "reference_units": Unit},

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from da_component.contracts.stores import Append, HistoryQuery, Snapshot
 from da_component.errors import InputError
 from da_component.records.dialog import Turn
-from da_component.records.turn_input import ConversationId, store_key
+from da_component.records.turn_input import ConversationId, storable_turn, store_key
 from da_component.records.turn_json import decode_turn, decode_turns, encode_turn
 from da_component.records.view import Audio
 from da_component.tagging.pipeline import Conversation, NewTurn, Step
@@ -85,6 +86,14 @@ class Attempt:
             else:
                 results.append(Tracked(decode_turns([source])[0], source, history))
         return results
+
+
+def checked_message(message: object) -> Message:
+    if not (isinstance(message, Message) and isinstance(message.turn, Turn)):
+        raise InputError("make each message as Message(Turn(text, speaker), conversation).")
+    if (turn := storable_turn(message.turn)) is message.turn:
+        return message
+    return replace(message, turn=turn)
 
 
 def stored_form(turn: Turn) -> bytes:

@@ -27,6 +27,7 @@ from da_component.records.word_breaks import WordBreaks
 from da_component.records.words import Range
 from da_component.tagging import decoding, results
 from da_component.tagging.manifest import TaggingDefaults
+from da_component.tagging.turn_taking import with_turn_taking
 
 
 class NewTurn(Struct, gc=False):
@@ -200,9 +201,6 @@ class Pipeline:
             view, units = step.view, self._units(step)
             if step.scores and step.scores.cues:
                 view.cues = step.scores.cues
-            complete = None
-            if view.silence is not None:
-                complete = 0.0 if step.boundaries is None else float(step.boundaries[-1])
             view.turn = replace(
                 view.turn,
                 units=units,
@@ -210,9 +208,10 @@ class Pipeline:
                 main_act=results.main_act(units, self.settings),
                 index=step.index,
                 model=self.model_id,
-                complete=complete,
                 notes=view.notes,
             )
+            if view.silence is not None:
+                view.turn = with_turn_taking(view, step.boundaries, step.context)
         for annotator in self.annotators:
             self._annotate(annotator, wave)
         for step in wave:

@@ -12,7 +12,7 @@ import msgspec
 from da_component.contracts.parts import Explanation
 from da_component.contracts.registry import installed
 from da_component.contracts.settings_check import store_scheme
-from da_component.contracts.stores import HistoryQuery, Snapshot, Store, StoreRequest
+from da_component.contracts.stores import HistoryQuery, Rewrites, Store, StoreRequest
 from da_component.errors import InputError, StoreError
 from da_component.records.dialog import Entity, Turn, Word
 from da_component.records.state import State, state_after
@@ -20,22 +20,24 @@ from da_component.records.turn_input import (
     ConversationId,
     make_turn,
     speaker_name,
-    storable_turn,
     store_key,
 )
 from da_component.records.turn_json import decode_turns
 from da_component.records.view import Audio
 from da_component.settings import DEFAULT_MODEL
+from da_component.tagging.amendment import Amendment
 from da_component.tagging.attempt import (
     Attempt,
     Message,
     Tracked,
+    checked_message,
     context_of,
     forget_decoded,
     stored_form,
 )
 from da_component.tagging.model import Model, as_model
 from da_component.tagging.pipeline import Conversation, NewTurn
+from da_component.tagging.unstored import NO_HISTORY, UnstoredContext
 
 Words = Iterable[Word | Mapping[str, Any]]
 Entities = Iterable[Entity | Mapping[str, Any]]
@@ -43,7 +45,6 @@ Entities = Iterable[Entity | Mapping[str, Any]]
 _MOST_ATTEMPTS = 1000
 _LONGEST_PAUSE_SECONDS = 0.05
 _jitter = random.SystemRandom().random  # Forked workers must not pause in step.
-_NO_HISTORY = Snapshot("", [], 0, {})
 
 
 class DialogActTracker:
@@ -64,6 +65,7 @@ class DialogActTracker:
         """
         self.model = model = as_model(model, settings)
         self.store = _open_store(model.settings.store if store is None else store, model)
+        self._unstored = UnstoredContext(model)
 
     def track(
         self,
@@ -94,7 +96,7 @@ class DialogActTracker:
 
     def track_many(self, messages: Iterable[Message]) -> list[Turn]:
         """As `track` for each message in order, but in one batch."""
-        checked = list(map(_checked, messages))
+        checked = list(map(checked_message, messages))
         return [tracked.turn for tracked in self.track_with_history(checked, 0)]
 
     def track_one(self, message: Message, last: int) -> Tracked:
@@ -131,13 +133,7 @@ class DialogActTracker:
                 continue
             # Another writer got in first. It would always do so during a long run of turns.
             most, failures = 1, 1 if added else failures + 1
-            if failures == _MOST_ATTEMPTS:
-                raise StoreError(
-                    "other writers keep changing the conversation; send the turn again later."
-                )
-            # Writers that all try again at once waste all but one try.
-            pause = (time.perf_counter() - began) * failures
-            time.sleep(_jitter() * min(pause, _LONGEST_PAUSE_SECONDS))
+            _back_off(began, failures)
         return done
 
     def peek(
@@ -147,25 +143,79 @@ class DialogActTracker:
         speaker: str | int | None = None,
         *,
         silence: float = 0.0,
+        during: str | None = None,
+        context: Iterable[Turn] | None = None,
         words: Words | None = None,
         audio: Audio | None = None,
         **details: Any,
     ) -> Turn:
-        """Tag a turn in progress, `silence` seconds after its last word, and store nothing.
+        """Tag a turn in progress, and store nothing. The other parameters are those of `track`.
 
-        The result's `complete` is the probability that its last unit is over. The other
-        parameters are those of `track`.
+        Args:
+            silence: The seconds since its last word.
+            during: The words so far of the other side, if they are speaking.
+            context: The earlier turns, tagged or not, in place of a stored conversation.
+
+        Returns:
+            The turn, with `complete`, the probability that the speaker is done and expects a reply;
+            `wait`, the seconds of further silence to allow; and `interrupts`, the probability that
+            the other side should stop speaking.
         """
         if not (isinstance(silence, Real) and 0 <= silence < float("inf")):
             raise InputError(f"silence is the seconds since the last word, and not {silence!r}.")
         turn = make_turn(text, speaker, dict(details, words=words))
-        seen, snapshot = self.model.context_turns, _NO_HISTORY
-        if conversation is not None:
-            snapshot = self.store.read(HistoryQuery(store_key(conversation), seen))
-        context = context_of(snapshot, seen)
-        new = Conversation([NewTurn(turn, audio, float(silence))], context, snapshot.next_index)
+        seen, snapshot = self.model.context_turns, NO_HISTORY
+        if context is not None:
+            if conversation is not None:
+                raise InputError("give peek either a conversation or a context, and not both.")
+            snapshot = self._unstored.held(context)
+        elif conversation is not None:
+            last = seen if during is None else seen + 1
+            snapshot = self.store.read(HistoryQuery(store_key(conversation), last))
+        if during is not None:
+            snapshot = self._unstored.during(snapshot, during, turn.speaker)
+        earlier = context_of(snapshot, seen)
+        new = Conversation([NewTurn(turn, audio, float(silence))], earlier, snapshot.next_index)
         # The turn has no place in the conversation yet.
         return msgspec.structs.replace(self.model.pipeline.tag([new])[0][0].turn, index=None)
+
+    def amend(
+        self,
+        conversation: ConversationId,
+        turn_id: str | int | None = None,
+        text: str | None = None,
+        *,
+        index: int | None = None,
+        speaker: str | int | None = None,
+        audio: Audio | None = None,
+        **details: Any,
+    ) -> Turn:
+        """Change a stored turn's text, tag it and the later turns again, and return it.
+
+        Args:
+            conversation: The id of the conversation.
+            turn_id: The id that `track` was given.
+            text: What was really said. The old text leaves the store.
+            index: The turn's index, in place of an id.
+            speaker, audio, **details: As for `track`. The turn keeps its speaker, `start`,
+                `channel` and `role`, and has `act`, `words`, `entities` and `end` only if given.
+        """
+        if not isinstance(store := self.store, Rewrites):
+            raise StoreError(f"{type(store).__name__} has no `rewrite`, so it cannot amend a turn.")
+        if text is None:
+            raise InputError("give amend the turn's new text, as text=.")
+        new = make_turn(text, speaker, dict(details, turn_id=turn_id))
+        amendment = Amendment(store_key(conversation), new, audio, index, self.model.context_turns)
+        failures = 0
+        while True:
+            began = time.perf_counter()
+            if (redone := amendment.conversation(store.read(amendment.query))) is None:
+                continue
+            steps = self.model.pipeline.tag([redone])[0]
+            if store.rewrite(amendment.rewrite(steps)):
+                self._clear_caches()
+                return steps[0].turn
+            _back_off(began, failures := failures + 1)
 
     def history(self, conversation: ConversationId | None, last: int | None = None) -> list[Turn]:
         """The retained turns, or the `last` so many of them, oldest first."""
@@ -195,7 +245,7 @@ class DialogActTracker:
     def forget(self, conversation: ConversationId) -> None:
         """Delete the conversation's history. Its next turn has the index 0."""
         self.store.forget(store_key(conversation))
-        forget_decoded()
+        self._clear_caches()
 
     def close(self) -> None:
         """Release the store's files and connections."""
@@ -206,6 +256,10 @@ class DialogActTracker:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    def _clear_caches(self) -> None:
+        forget_decoded()
+        self._unstored.clear()
 
     def _try_to_add(
         self, groups: dict[str | int, list[Message]], last: int
@@ -219,22 +273,22 @@ class DialogActTracker:
         for key, messages in groups.items():
             name = key if isinstance(key, str) else ""
             attempt = Attempt(name, messages, max(context_turns, last))
-            snapshot = store.read(attempt.query) if name else _NO_HISTORY
+            snapshot = store.read(attempt.query) if name else NO_HISTORY
             attempts.append(attempt)
             conversations.append(attempt.conversation(snapshot, context_turns))
         appends = list(map(Attempt.append, attempts, self.model.pipeline.tag(conversations)))
         for key, attempt, append in zip(groups, attempts, appends):
-            if append.after is _NO_HISTORY or not append.records or store.append(append):
+            if append.after is NO_HISTORY or not append.records or store.append(append):
                 added[key] = attempt.results(last)
         return added
 
 
-def _checked(message: object) -> Message:
-    if not (isinstance(message, Message) and isinstance(message.turn, Turn)):
-        raise InputError("make each message as Message(Turn(text, speaker), conversation).")
-    if (turn := storable_turn(message.turn)) is message.turn:
-        return message
-    return msgspec.structs.replace(message, turn=turn)
+def _back_off(began: float, failures: int) -> None:
+    if failures == _MOST_ATTEMPTS:
+        raise StoreError("other writers keep changing the conversation; send the turn again later.")
+    # Writers that all try again at once waste all but one try.
+    pause = (time.perf_counter() - began) * failures
+    time.sleep(_jitter() * min(pause, _LONGEST_PAUSE_SECONDS))
 
 
 def _open_store(address: str, model: Model) -> Store:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from da_builtins.stores.fork_lock import ForkLock
-from da_component.plugin import Append, HistoryQuery, Snapshot, StoreRequest
+from da_component.plugin import Append, HistoryQuery, Rewrite, Snapshot, StoreRequest
 
 MAX_CONVERSATIONS = 10_000
 MAX_TURNS = 200
@@ -59,6 +59,18 @@ class MemoryStore:
                 return False
             conversations.move_to_end(after.conversation)
             self._extend(kept, request)
+            return True
+
+    def rewrite(self, request: Rewrite) -> bool:
+        after = request.after
+        with self._guard.lock:
+            self._expire()
+            kept = self._conversations.get(after.conversation)
+            if kept is None or (kept.epoch, kept.next_index) != (after.epoch, after.next_index):
+                return False
+            self._begun += 1
+            kept.epoch = str(self._begun)
+            kept.records[-len(request.records) :] = request.records
             return True
 
     def forget(self, conversation: str) -> None:

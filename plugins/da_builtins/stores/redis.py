@@ -17,6 +17,7 @@ from urllib.parse import urlsplit
 from da_component.plugin import (
     Append,
     HistoryQuery,
+    Rewrite,
     SettingsError,
     Snapshot,
     StoreError,
@@ -75,6 +76,17 @@ elseif lifetime ~= '' then redis.call('PEXPIRE', key, lifetime) end
 return 1
 """
 
+_REWRITE = """
+local key, epoch, stop, new_epoch = KEYS[1], ARGV[1], tonumber(ARGV[2]), ARGV[3]
+local head = redis.call('HMGET', key, 'epoch', 'next')
+if head[1] ~= epoch or tonumber(head[2]) ~= stop then return 0 end
+for n = 4, #ARGV do
+    redis.call('HSET', key, 'turn:' .. (stop - 1 - #ARGV + n), ARGV[n])
+end
+redis.call('HSET', key, 'epoch', new_epoch)
+return 1
+"""
+
 
 class RedisStore:
     def __init__(self, request: StoreRequest) -> None:
@@ -126,6 +138,11 @@ class RedisStore:
         for record, turn_id in zip(request.records, request.turn_ids):
             arguments += record, turn_id or ""
         return bool(self._run(_APPEND, after.conversation, arguments))
+
+    def rewrite(self, request: Rewrite) -> bool:
+        after = request.after
+        arguments = [after.epoch or "", after.next_index, uuid.uuid4().hex, *request.records]
+        return bool(self._run(_REWRITE, after.conversation, arguments))
 
     def forget(self, conversation: str) -> None:
         with self._failures():

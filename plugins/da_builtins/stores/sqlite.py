@@ -15,6 +15,7 @@ from da_builtins.stores.fork_lock import ForkLock
 from da_component.plugin import (
     Append,
     HistoryQuery,
+    Rewrite,
     SettingsError,
     Snapshot,
     StoreError,
@@ -51,6 +52,9 @@ _SINCE = "SELECT record FROM turns WHERE conversation = ? AND position >= ? ORDE
 _BY_ID = "SELECT record FROM turns WHERE conversation = ? AND turn_id = ?"
 _BEGIN = "INSERT INTO conversations (next_index, expires, name) VALUES (?, ?, ?)"
 _EXTEND = "UPDATE conversations SET next_index = ?, expires = ifnull(?, expires) WHERE id = ?"
+_REPLACE = "UPDATE turns SET record = ? WHERE conversation = ? AND position = ?"
+_COPY = """INSERT INTO conversations (name, next_index, expires)
+    SELECT ?, next_index, expires FROM conversations WHERE id = ?"""
 _TRIM = "DELETE FROM turns WHERE conversation = ? AND position < ?"
 # A few at a time, so that no turn waits for a night's worth of expired conversations.
 _PURGE = """DELETE FROM conversations
@@ -96,20 +100,27 @@ class SqliteStore:
                     self._scrub_log(db)
             return True
 
+    def rewrite(self, request: Rewrite) -> bool:
+        after = request.after
+        with self._writing() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            old, end = db.execute(_FIND, (after.conversation, time.time())).fetchone() or (None, 0)
+            if (str(old), end) != (after.epoch, after.next_index):
+                return False
+            # The id is the epoch, so the turns move to a new one. No real name is empty.
+            db.execute("UPDATE conversations SET name = '' WHERE id = ?", (old,))
+            key = db.execute(_COPY, (after.conversation, old)).lastrowid
+            db.execute("UPDATE turns SET conversation = ? WHERE conversation = ?", (key, old))
+            db.execute("DELETE FROM conversations WHERE id = ?", (old,))
+            places = enumerate(request.records, end - len(request.records))
+            db.executemany(_REPLACE, [(record, key, place) for place, record in places])
+        self._scrub_or_fail("the turn is amended, but its old text", "amend")
+        return True
+
     def forget(self, conversation: str) -> None:
         with self._writing() as db:
             db.execute("DELETE FROM conversations WHERE name = ?", (conversation,))
-        deadline = time.monotonic() + self._wait
-        while True:
-            with self._writing() as db:
-                if self._scrub_log(db):
-                    return
-            if time.monotonic() > deadline:
-                raise StoreError(
-                    f"{self._path}: the conversation is deleted, but its text stays on the disk "
-                    "while another program reads the file; forget it again after that."
-                )
-            time.sleep(0.01)
+        self._scrub_or_fail("the conversation is deleted, but its text", "forget")
 
     def close(self) -> None:
         if self._log_has_expired_text:
@@ -143,6 +154,19 @@ class SqliteStore:
             db.execute(_TRIM, (key, end - kept))
         self._log_has_expired_text |= bool(expired)
         return True
+
+    def _scrub_or_fail(self, what: str, method: str) -> None:
+        deadline = time.monotonic() + self._wait
+        while True:
+            with self._writing() as db:
+                if self._scrub_log(db):
+                    return
+            if time.monotonic() > deadline:
+                raise StoreError(
+                    f"{self._path}: {what} stays on the disk while another program reads the "
+                    f"file; {method} it again after that."
+                )
+            time.sleep(0.01)
 
     def _scrub_log(self, db: sqlite3.Connection) -> bool:
         """Empty the write-ahead log, which still holds deleted text, unless a reader needs it."""
