@@ -28,6 +28,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     decoding: Decoding | None = None
     rescore: bool | None = None
     reject_below: Probability | None = None
+    structure: bool | None = None
     fuse_with: str | None = None
     courtesy_acts: list[str] | None = None
     filler_acts: list[str] | None = None

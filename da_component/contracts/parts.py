@@ -122,6 +122,13 @@ class ReadsTimes(Protocol):
 
 
 @runtime_checkable
+class NeverCuts(Protocol):
+    """Optional for a segmenter whose turns stay whole, even where they have paragraphs."""
+
+    never_cuts: bool
+
+
+@runtime_checkable
 class Fuses(Protocol):
     """Optional for segmenters, so that the `fuse_with` setting can name their model."""
 

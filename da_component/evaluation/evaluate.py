@@ -140,7 +140,8 @@ def count_segments(model: Model, dialogs: Iterable[Dialog]) -> Iterator[SegmentC
         counts = SegmentCounts()
         for turn, step in zip(dialog.turns, steps):
             if turn.reference_units and turn.units:
-                counts.add(step.reference, turn.units, len(step.view.words))
+                hidden = step.layout.hidden_words if step.layout else 0
+                counts.add(step.reference, turn.units, len(step.view.words) + hidden)
         yield counts
 
 

@@ -42,6 +42,7 @@ class TaggingDefaults(Struct, frozen=True):
     decoding: Decoding = "threshold"
     rescore: bool = False
     reject_below: Probability = 0.0
+    structure: bool = False
     courtesy_acts: Sequence[str] = ("greeting", "goodbye", "thanks", "apology")
     filler_acts: Sequence[str] = ("acknowledge", "hold", "abandoned", "other")
 

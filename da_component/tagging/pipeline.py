@@ -24,9 +24,9 @@ from da_component.records.dialog import Turn, Unit
 from da_component.records.reference import place_units, without_labels, without_reference
 from da_component.records.view import Audio, Floats, TurnView
 from da_component.records.word_breaks import WordBreaks
-from da_component.records.words import Range
 from da_component.tagging import decoding, results
 from da_component.tagging.manifest import TaggingDefaults
+from da_component.tagging.structure.layout import Layout, lay_out
 from da_component.tagging.turn_taking import with_turn_taking
 
 
@@ -63,9 +63,10 @@ class Step(Struct, gc=False):
     index: int
     context: list[Turn]
     """Its conversation's turns that are tagged so far, without the labels that they came with."""
-    reference_spans: Sequence[Range] = ()
     reference: Sequence[Unit] = ()
     """The labelled units that the turn came with, laid over its words."""
+    layout: Layout | None = None
+    """The paragraphs, lists and code, if the turn has any and the model follows them."""
     boundaries: Floats | None = None
     scores: UnitScores | None = None
     blocks: list[decoding.Block] | None = None
@@ -150,9 +151,11 @@ class Pipeline:
         view.silence = new.silence
         step = Step(turn, view, index, context)
         if labelled:
-            step.reference_spans, step.reference = place_units(view, labelled)
+            spans, step.reference = place_units(view, labelled)
             if new.keep_units:
-                view.spans = step.reference_spans
+                view.spans = spans
+        if self.settings.structure and turn.known_act is None:
+            step.layout = lay_out(view)
         if self.normaliser and view.words:
             view.words = self.normaliser.normalise(view)
         return step
@@ -164,6 +167,8 @@ class Pipeline:
         threshold = self.settings.threshold
         joint = self.sequence_model and self.settings.decoding == "joint"
         for step, boundaries in zip(steps, self.segmenter.segment([step.view for step in steps])):
+            if step.layout:
+                boundaries = step.layout.constrain(boundaries)
             step.boundaries = boundaries
             if not step.view.spans:
                 step.view.spans = decoding.cut_at(boundaries, threshold)
@@ -224,6 +229,8 @@ class Pipeline:
         view = step.view
         if self.classifier and step.scores:
             labels, floor = self.classifier.labels, self.settings.reject_below
+            if step.layout:
+                step.scores = step.layout.relabel(view, step.scores, labels)
             return results.scored_units(view, step.scores, labels, floor)
         if view.words and (act := step.turn.known_act) is not None:
             view.spans = [(0, len(view.words))]

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from da_component.contracts.parts import NeverCuts
 from da_component.contracts.registry import installed
 from da_component.contracts.settings_check import check_settings, named_parts
 from da_component.contracts.training_job import Progress, TrainingJob, no_progress
@@ -23,7 +24,9 @@ from da_component.tagging.manifest import (
     tagging_choices,
 )
 from da_component.tagging.model import Model
+from da_component.tagging.structure.layout import lay_out
 from da_component.training.examples import hold_out, labelled_views, name_acts_by_dimensions, tagset
+from da_component.training.structure import agrees_with_structure
 from da_component.training.tuning import tune
 
 Dialogs = Iterable[Dialog] | str | os.PathLike[str]
@@ -67,6 +70,13 @@ def train(
     if dimensions and not labels:
         name_acts_by_dimensions(train_views + dev_views)
         labels, _ = tagset(train_views + dev_views)
+    structure = checked.structure
+    if structure is None:
+        segmenter = installed().load("segmenter", checked.segmenter)
+        whole = isinstance(segmenter, NeverCuts) and segmenter.never_cuts
+        structure = not whole and agrees_with_structure(train_views + dev_views, labels)
+    for view in train_views + dev_views if structure else ():
+        lay_out(view)
     job = TrainingJob(train_views, dev_views, labels, dimensions, checked, progress=progress)
     plugins = Plugins(
         checked.segmenter,
@@ -80,6 +90,7 @@ def train(
     manifest = Manifest(
         name=name.encode(errors="backslashreplace").decode(),  # A folder's need not be Unicode.
         plugins=plugins,
+        settings=TaggingDefaults(structure=structure),
         word_breaks="marks",
         labels=labels,
         dimensions=dimensions,

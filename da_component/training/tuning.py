@@ -61,7 +61,7 @@ def best_threshold(model: Model, dev: Sequence[Dialog]) -> float:
         for step in steps:
             if step.reference and step.boundaries is not None:
                 truth = np.zeros(len(step.boundaries), bool)
-                truth[[stop - 1 for _, stop in step.reference_spans]] = True
+                truth[[stop - 1 for _, stop in step.view.spans]] = True
                 probabilities.append(step.boundaries[:-1])
                 truths.append(truth[:-1])
     probability, truth = np.concatenate(probabilities), np.concatenate(truths)

@@ -9,6 +9,7 @@ from da_component.plugin import Floats, PartFiles, TrainingJob, TurnView
 
 class WholeTurn:
     context_turns = 0
+    never_cuts = True
 
     def __init__(self, files: PartFiles) -> None:
         """There is nothing to load."""
