@@ -12,17 +12,17 @@ from msgspec.structs import replace
 
 from da_component import limits
 from da_component.contracts.part_files import PartFiles
-from da_component.contracts.parts import Describes, Explains, Explanation, Fuses, SequenceModel
+from da_component.contracts.parts import Describes, Explanation, Fuses, SequenceModel
 from da_component.contracts.registry import installed
 from da_component.contracts.settings_check import check_settings, named_parts
 from da_component.contracts.training_job import load_part
-from da_component.errors import DialogActError, InputError, ModelError, SettingsError, suggest
+from da_component.errors import DialogActError, ModelError, SettingsError, suggest
 from da_component.paths import user_path
 from da_component.records.dialog import Dialog, Turn
-from da_component.records.reference import without_reference
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL, Settings
 from da_component.tagging.bundle import StoredModel, bundled, unbundled
+from da_component.tagging.explaining import explain
 from da_component.tagging.manifest import Manifest, read_folder, tagging_choices, write_folder
 from da_component.tagging.pipeline import Conversation, NewTurn, Pipeline, Step
 
@@ -128,25 +128,7 @@ class Model:
 
     def explain(self, turn: Turn, context: Sequence[Turn] = ()) -> list[Explanation]:
         """The classifier's reasons for each unit of a tagged turn, given the turns before it."""
-        classifier = self.pipeline.classifier
-        if classifier is None or not isinstance(classifier, Explains):
-            name = self.manifest.plugins.classifier
-            raise ModelError(f"the classifier of {self.id}, '{name}', gives no explanations.")
-        view = self.pipeline.view(NewTurn(without_reference(turn), keep_units=True))
-        if not view.words:
-            return []
-        if not view.spans:
-            raise InputError("only a tagged turn can be explained; tag it first.")
-        recent = context[max(0, len(context) - classifier.context_turns) :]
-        view.context = list(map(without_reference, recent))
-        explanations = classifier.explain(view)
-        if self.pipeline.settings.rescore and turn.known_act is None:
-            own_choices = classifier.classify([view])[0].acts.argmax(1).tolist()
-            for explanation, unit, choice in zip(explanations, turn.units, own_choices):
-                if unit.act not in (None, self.labels[choice]):
-                    explanation.lines.append(f"The acts around it then tipped it to {unit.act}.")
-                    explanation.details["rescored_to"] = unit.act
-        return explanations
+        return explain(self.pipeline, turn, context)
 
     def describe(self) -> dict[str, list[str]]:
         """What each part says of itself."""

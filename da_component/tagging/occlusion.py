@@ -53,12 +53,15 @@ def _trials(view: TurnView, number: int) -> Iterator[_Trial]:
     """First the unit with nothing taken away, among as much of its turn as bears on it."""
     first, stop = view.spans[number]
     reach = _NEIGHBOURING_WORDS
-    nearby = view.spans[max(0, number - reach) : number + reach + 1]
-    around = range(max(0, first - reach), min(len(view.words), stop + reach))
-    words = {place: view.words[place] for place in around}
+    low, high = max(0, first - reach), min(len(view.words), stop + reach)
+    words = {place: view.words[place] for place in range(low, high)}
+    nearby = [
+        range(max(start, low), min(end, high))
+        for start, end in view.spans[max(0, number - reach) : number + reach + 1]
+    ]
 
     def trial(what: dict[str, Any], kept: Words) -> _Trial:
-        counts = [sum(p in kept for p in range(max(a, around.start), min(b, around.stop))) for a, b in nearby]
+        counts = [sum(place in kept for place in span) for span in nearby]
         spans = list(pairwise(accumulate(filter(None, counts), initial=0)))
         row = sum(map(bool, counts[: min(number, reach)]))
         return _Trial(what, _view_of(view, kept, spans), row)

@@ -116,9 +116,9 @@ class Pipeline:
             self._finish(wave)
         return by_conversation
 
-    def view(self, new: NewTurn) -> TurnView:
-        """What the parts would be shown of a turn at first."""
-        return self._step(new, 0, []).view
+    def first_step(self, new: NewTurn) -> Step:
+        """A turn as it stands before any part has scored it."""
+        return self._step(new, 0, [])
 
     def _start(self, conversation: Conversation) -> list[Step]:
         context = list(map(without_reference, conversation.context))

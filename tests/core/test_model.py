@@ -195,7 +195,7 @@ def test_a_model_is_saved_and_loaded_under_the_home_folder(tmp_path, monkeypatch
 
 def test_a_part_is_not_shown_the_main_act_of_a_labelled_turn(model):
     turn = Turn("Hello.", units=[Unit("Hello.", act="greeting")], main_act="greeting")
-    assert model.pipeline.view(NewTurn(turn)).turn == Turn("Hello.")
+    assert model.pipeline.first_step(NewTurn(turn)).view.turn == Turn("Hello.")
 
 
 @pytest.mark.parametrize(
