@@ -145,6 +145,11 @@ def _format_of(source: Source) -> str:
     for name, format in formats().items():
         if format.recognises(source):
             return name
+    if source.is_json:
+        raise InputError(
+            "its JSON is in no format that is known here; say where a message has its words and "
+            "its speaker, as in --column text=body.plain --column speaker=author.name."
+        )
     raise InputError(
         "it is in no format that is known here; save it as one of these, or name its format "
         f"with --from: {', '.join(formats())}."

@@ -5,6 +5,7 @@ import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
@@ -15,9 +16,11 @@ import msgspec
 
 from da_component import limits
 from da_component.errors import InputError
+from da_component.files.encoding import decoded
 from da_component.records.jsonl import json_fault
 
 _HEAD_BYTES = 2**14
+_SAMPLE_RECORDS = 20
 _UTF8 = ("utf-8", "utf-8-sig")
 _JSON_START = re.compile(r'(?:\[\s*)?\{\s*["}]|\[\s*\]\s*$')
 _STRING_OR_NAN = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity')
@@ -34,13 +37,22 @@ class ReadOptions:
     tiers: Sequence[str] = ()
     """The tiers that hold the speech, by name or by a pattern such as `*-utts`."""
     columns: Mapping[str, str] = field(default_factory=dict)
-    """The header of the column for each role, such as {"text": "Answer"}."""
+    """For each role a table's header or a path in JSON, such as {"speaker": "author.name"}."""
+    speakers: Sequence[str] = ()
+    """All the names that begin a turn in plain text or captions."""
+    patterns: Sequence[str] = ()
+    """How a turn begins in plain text, such as "[{time}] <{speaker}> {text}"."""
     split: str | None = None
     default_split: str | None = None
-    """Applies only to a published corpus, and only without `split`."""
+    """Training and evaluation give it. It applies to a published corpus without `split`."""
     tagset: str | None = None
     as_spoken: bool = False
     bare: bool = False
+
+    @property
+    def needs_acts(self) -> bool:
+        """Whether the dialogs are read to train or to evaluate."""
+        return self.default_split is not None
 
 
 @dataclass(frozen=True)
@@ -103,13 +115,7 @@ class Source:
     @cached_property
     def text(self) -> str:
         """All the text, with every line ending in a line feed."""
-        try:
-            text = self.data.decode(self.options.encoding or _encoding(self.data))
-        except (UnicodeError, LookupError) as error:
-            raise InputError(
-                f"it cannot be read as text ({error}); save it as UTF-8, or give its --encoding."
-            ) from None
-        text = text.removeprefix("\ufeff")
+        text = decoded(self.data, self.options.encoding).removeprefix("\ufeff")
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @cached_property
@@ -127,6 +133,31 @@ class Source:
         except (_Malformed, StopIteration):
             pass
         return {}
+
+    @cached_property
+    def json_sample(self) -> list[dict[str, Any]]:
+        """The objects among the first JSON records, parsed. Empty for any other file."""
+        return [value for value in self._parsed_first.values() if type(value) is dict]
+
+    def json_values(self) -> Iterator[tuple[str, Any]]:
+        """Each record parsed, with its place. One that is malformed is reported."""
+        for number, (place, record) in enumerate(self.json_records()):
+            try:
+                yield place, self._parsed_first.get(number) or parse_json(record, Any, place)
+            except _Malformed as error:
+                self.report(error)
+
+    @cached_property
+    def _parsed_first(self) -> dict[int, Any]:
+        # Lines past those that were taken could not be read a second time.
+        taken = sum(1 for line in self._taken.split(b"\n", _SAMPLE_RECORDS)[:-1] if line.strip())
+        count = max(1, taken) if self._in_lines else _SAMPLE_RECORDS
+        parsed = {}
+        with suppress(_Malformed):
+            for number, (_, record) in enumerate(islice(self.json_records(), count * self.is_json)):
+                with suppress(_Malformed):
+                    parsed[number] = parse_json(record, Any)
+        return parsed
 
     def json_records(self) -> Iterator[tuple[str, bytes]]:
         """The file's JSON object, those of its array, or the one on each line, all unparsed.
@@ -207,14 +238,6 @@ def parse_json(record: bytes, shape: Any, place: str = "") -> Any:
         if (mended := _STRING_OR_NAN.sub(lambda found: found[1] or b"null", record)) != record:
             return parse_json(mended, shape, place)
         raise _Malformed(place + json_fault(error, record)) from None
-
-
-def _encoding(data: bytes) -> str:
-    from chardet import EncodingEra, detect
-
-    era = EncodingEra.MODERN_WEB
-    found = detect(data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=True)
-    return found["encoding"] or "utf-8"
 
 
 @cache

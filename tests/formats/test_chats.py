@@ -212,7 +212,7 @@ def test_a_log_of_several_conversations_gives_a_dialog_for_each(read):
 
 
 def test_content_that_is_no_text_is_named(read):
-    with pytest.raises(InputError, match="message 2"):
+    with pytest.raises(InputError, match="item 2"):
         read("a.json", [MESSAGES[1], {"role": "user", "content": {"a": 1}}])
 
 

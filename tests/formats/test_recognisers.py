@@ -74,7 +74,7 @@ def test_assemblyai_channels_count_from_one(read):
 
 
 def test_a_failed_assemblyai_job_says_why(read):
-    with pytest.raises(InputError, match=r"'error' \(no audio\)"):
+    with pytest.raises(InputError, match=r"error \(no audio\)"):
         read("a.json", {"status": "error", "error": "no audio", "text": None})
 
 

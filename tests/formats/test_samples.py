@@ -65,7 +65,8 @@ def untagged(text):
 def by_speaker(pairs):
     words = {}
     for speaker, text in pairs:
-        words.setdefault(None if speaker is None else str(speaker), []).extend(text.split())
+        pieces = [piece.rstrip(".,") for piece in text.split()]  # A mark may stand after a tag.
+        words.setdefault(None if speaker is None else str(speaker), []).extend(filter(None, pieces))
     return words
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from da_builtins.formats.notation import cell_seconds
+from da_builtins.formats.times import cell_seconds
 from da_component.plugin import InputError, SettingsError, limits, suggest
 
 Row = Sequence[str]
@@ -15,17 +15,21 @@ _NAMES = {
     "text": (
         "text utterance transcript transcription message content sentence speech line "
         "utterancetext messagetext turntext unittext transcripttext texte texto",
-        "body words said dialogue dialog unit caption comment",
+        "body words said dialogue dialog unit caption comment messagebody commentbody plainbody "
+        "bodytext textbody commenttext messagecontent msg",
     ),
     "speaker": (
         "speaker speakername speakerlabel sprecher locuteur hablante",
         "speakerid spk who participant sender from author caller party person character name role "
-        "user",
+        "user username authorname sendername fromname commentauthor createdby postedby authorid "
+        "senderid authortype sendertype",
     ),
     "dialog": (
         "dialog dialogue conversation dialogid dialogueid conversationid convid callid chatid "
         "meetingid interviewid transcriptid",
-        "call chat meeting interview session sessionid conversationno recording file filename",
+        "threadid ticketid ticketnumber ticketno caseid casenumber issuekey interactionid "
+        "call chat meeting interview session sessionid conversationno recording file filename "
+        "thread ticket",
     ),
     "turn": ("turn turnid turnno turnnumber turnindex", ""),
     "unit": ("unit", ""),
@@ -35,7 +39,7 @@ _NAMES = {
     "role": ("role", ""),
     "channel": ("channel", ""),
 }
-ROLES = tuple(_NAMES)
+ROLES = (*_NAMES, "messages")  # The last is only of JSON.
 HEADER_WITHIN = 40
 OUR_HEADER = ("dialog", "turn", "unit", "text")
 """By these, a table that we wrote is known."""
@@ -57,9 +61,9 @@ def _key(header: str) -> str:
     return bare if bare in _KNOWN["start"][0] or bare in _KNOWN["end"][0] else key
 
 
-def in_milliseconds(header: str) -> bool:
-    key = _NOT_LETTERS.sub("", header).lower()
-    return key.endswith(("ms", "millis", "milliseconds")) and "hhmm" not in key
+def check_roles(wanted: Mapping[str, str]) -> None:
+    for role in wanted.keys() - ROLES:
+        raise SettingsError(f"a column cannot be the '{role}'; {suggest(role, ROLES)}")
 
 
 def is_ours(header: Row) -> bool:
@@ -128,6 +132,11 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
     return roles
 
 
+def surely_acts(header: str, wanted: Mapping[str, str]) -> bool:
+    """A `label` or a `tag` may be of anything, unless the user says that it is the act."""
+    return "act" in wanted or _key(header) in _KNOWN["act"][0]
+
+
 def _from_and_to_are_times(keys: list[str], rows: Sequence[Row]) -> bool:
     """They may also be people's numbers, but those come again, and in either order."""
     if not {"from", "to"} <= set(keys) or set(keys) & {*_KNOWN["start"][0], *_KNOWN["end"][0]}:
@@ -141,11 +150,10 @@ def _from_and_to_are_times(keys: list[str], rows: Sequence[Row]) -> bool:
 
 
 def _wanted_roles(header: Row, wanted: Mapping[str, str]) -> dict[str, int]:
+    check_roles(wanted)
     roles = {}
     for role, name in wanted.items():
-        if role not in ROLES:
-            raise SettingsError(f"a column cannot be the '{role}'; {suggest(role, ROLES)}")
-        if not name:
+        if not name or role not in _NAMES:
             continue  # The user says that no column has this role.
         places = [p for p, cell in enumerate(header) if cell.strip() == name]
         places += [p for p, cell in enumerate(header) if _key(cell) == _key(name)]

@@ -24,7 +24,7 @@ class Delimited:
     def recognises(self, source: Source) -> bool:
         if source.suffix in (".csv", ".tsv", ".tab", ".psv"):
             return True
-        if source.is_json:
+        if source.is_json or source.options.patterns:
             return False
         known, cells, _, _ = _layout(source.head.replace("\r", "\n"), source.options.columns)
         return known > 1 and known >= cells / 3 and "\0" not in source.head
@@ -41,7 +41,7 @@ class Delimited:
         for number, row in numbered.items():
             if len(row) != len(header):
                 _fit(row, header, separator, number, wanted)
-        yield from Table(header, numbered, wanted).dialogs()
+        yield from Table(header, numbered, source.options).dialogs()
 
 
 def _layout(text: str, wanted: Mapping[str, str]) -> tuple[int, int, str, int]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from da_builtins.formats.columns import assign_roles, is_text_name, likeness, rows_below
 from da_builtins.formats.rows import Table
 from da_builtins.formats.transcript import read_transcript
-from da_component.plugin import Dialog, InputError, Source, limits
+from da_component.plugin import Dialog, InputError, ReadOptions, Source, limits
 
 if TYPE_CHECKING:
     from xml.etree.ElementTree import Element
@@ -38,10 +38,10 @@ class Docx:
             for element in list(document.iter(tag)):
                 element.clear()
         blocks = list(_blocks(document))
-        if dialogs := _table_dialogs(blocks, source.options.columns):
+        if dialogs := _table_dialogs(blocks, source.options):
             return iter(dialogs)
         lines = (_line(block) for block in blocks if not _is_header(block, {}))
-        return read_transcript("\n".join(lines))
+        return iter(read_transcript("\n".join(lines), source.options))
 
 
 def _main_part(data: bytes) -> bytes:
@@ -93,8 +93,9 @@ def _is_header(block: _Block, wanted: Mapping[str, str]) -> bool:
     return any(is_text_name(cell, wanted, weak) for cell in block for weak in (False, True))
 
 
-def _table_dialogs(blocks: list[_Block], wanted: Mapping[str, str]) -> list[Dialog]:
+def _table_dialogs(blocks: list[_Block], options: ReadOptions) -> list[Dialog]:
     """Empty unless most of the document is in rows under a header. The rest is the heading."""
+    wanted = options.columns
     top = next((place for place, block in enumerate(blocks) if _is_header(block, wanted)), None)
     if top is None:
         return []
@@ -110,7 +111,7 @@ def _table_dialogs(blocks: list[_Block], wanted: Mapping[str, str]) -> list[Dial
             row[:] = [""] * text + [_line(row)] + [""] * (len(header) - text - 1)
         row[:text] = [cell.rstrip(":") for cell in row[:text]]
     extra = {"heading": heading} if heading else None
-    return [replace(dialog, extra=extra) for dialog in Table(header, numbered, wanted).dialogs()]
+    return [replace(dialog, extra=extra) for dialog in Table(header, numbered, options).dialogs()]
 
 
 def _text(block: "Element") -> str:

@@ -1,11 +1,15 @@
 """Google Speech-to-Text, versions 1 and 2, with keys in either of protobuf's two spellings."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from da_builtins.formats.accounting import Reading, check, vendors_error
 from da_builtins.formats.records import JsonFormat, Shape, opening
 from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
-from da_component.plugin import Dialog, InputError, Word, parse_json
+from da_component.plugin import Dialog, InputError, Source, Word, parse_json
+
+_RESULT = re.compile(rb'"(?:alternatives|result_?end|language_?code|channel_?tag)|^\[\s*\]', re.I)
 
 
 class _Duration(Shape):
@@ -49,28 +53,49 @@ class _Response(Shape):
     results: "list[_Result] | dict[str, _Response]" = []
     response: "_Response | None" = None
     inlineResult: "_Response | None" = None
+    inline_result: "_Response | None" = None
     transcript: "_Response | None" = None
+    error: Any = None
 
 
 class Google(JsonFormat):
     def fits(self, members: Mapping[str, Any]) -> bool:
         results = opening(members.get("results"))
         return (
-            results[:1] == b"["
+            (results[:1] == b"[" and bool(_RESULT.search(results)))
             or (results[:1] == b"{" and b'"gs://' in results)
             or ("done" in members and "response" in members)
         )
 
-    def dialogs(self, record: bytes) -> list[Dialog]:
-        return _dialogs(parse_json(record, _Response), None)
+    def read(self, source: Source) -> Iterator[Dialog]:
+        for place, record in source.json_records():
+            try:
+                for name, response in _files(parse_json(record, _Response), None):
+                    if error := vendors_error({"error": response.error}):
+                        source.report(InputError(f"{place}{name or 'the job'}: {error}"))
+                    elif dialogs := _dialogs(response, name):
+                        if not name and dialogs[0].turns[0].speaker is None:
+                            fields = [parse_json(record, Any)]
+                            check(Reading(turns=dialogs[0].turns, fields=fields), source.options)
+                        yield from dialogs
+            except InputError as error:
+                source.report(InputError(f"{place}{error}"))
+
+
+def _files(response: _Response, name: str | None) -> Iterator[tuple[str | None, _Response]]:
+    """The response for each recording. A batch may go well for some and fail for others."""
+    inner = response.response or response.inlineResult or response.inline_result
+    if not response.error and (inner := inner or response.transcript):
+        yield from _files(inner, name)
+    elif isinstance(response.results, dict):
+        for uri, each in response.results.items():
+            yield from _files(each, uri)
+    else:
+        yield name, response
 
 
 def _dialogs(response: _Response, name: str | None) -> list[Dialog]:
-    response = response.response or response
-    response = response.inlineResult or response
-    results = (response.transcript or response).results
-    if isinstance(results, dict):
-        return [dialog for uri, each in results.items() for dialog in _dialogs(each, uri)]
+    results = response.results if isinstance(response.results, list) else []
     tagged = [(r.channelTag or r.channel_tag, r.alternatives[0]) for r in results if r.alternatives]
     channels: dict[int, list[_Alternative]] = {}
     for tag, part in tagged:

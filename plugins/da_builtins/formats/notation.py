@@ -1,41 +1,52 @@
-"""Speakers' names and times, as people write them in plain text."""
+"""Speakers' names and other labels, as people write them in plain text."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 
-CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
-
+_CUE_TIME = r"(\d{1,3}):(\d\d?):(\d\d?)\.(\d{1,3})"
+_CUE_TIMES = re.compile(rf"^{_CUE_TIME} --> {_CUE_TIME}", re.MULTILINE)
+_UNPADDED_CUE = re.compile(r"^\d:\d:\d\d?\.\d{1,3} --> ", re.MULTILINE)
+_FIELD = re.compile(
+    r"(?:\w+ ){0,2}(?:date|time|duration|length|id|title|subject|topic|location|language|file"
+    r"|(?:file|sur|user)?name|address|e-?mail|phone|tel|mobile|number|(?:post|zip)?code|zip|city"
+    r"|country|birth|dob|amount|total|price|reference|password|url|link|keywords)"
+    r"|participants|attendees|speakers|present|transcriber|transcribed by"
+    r"|.*\b(?:19|20)\d\d",  # Of a date before its time, as in `March 12, 2024, 10:01AM`.
+    re.IGNORECASE,
+)
 _ASIDE = re.compile(r"\([^()]*\)")
 _PARTICLES = frozenset("al bin da de del der di du el la le van von & - /".split())  # noqa: SIM905
 _NUMBERED = re.compile(r"[\w.@'’-]+(?: (?:\d+|\w))?")
 _EVERYDAY_WORD = re.compile(
-    r"yes|yeah|no|ok|okay|well|so|sure|right|please|thanks|sorry|today|tonight|tomorrow"
+    r"yes|yeah|no|ok|okay|well|so|sure|right|please|thanks|sorry|hello|hi|bye|today|tonight|tomorrow"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day",
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 80
 
 
-def seconds(clock: str) -> float:
-    """Of `12.5`, `1:02` or `1:02:03,5`. Anything else raises ValueError."""
-    total = 0.0
-    for part in clock.replace(",", ".").split(":", 2):
-        total = total * 60 + float(part)
-    return round(total, 6)
+def with_padded_times(text: str) -> str:
+    """Older Teams pads no number, not even the milliseconds: `0:0:2.90` is 2.09 s."""
+    if not _UNPADDED_CUE.search(text, 0, 2**12):
+        return text
+    clock = "{:0>2}:{:0>2}:{:0>2}.{:0>3}"
+    return _CUE_TIMES.sub(lambda cue: f"{clock} --> {clock}".format(*cue.groups()), text)
 
 
-def cell_seconds(cell: str) -> float:
-    """Of a time in a table, which may have its unit or its thousands marked."""
-    try:
-        time = float(cell)
-    except ValueError:
-        if "," in cell and "." in cell:  # The earlier of the two marks groups the thousands.
-            cell = cell.replace(min(",.", key=cell.index), "")
-        time = seconds(cell.removesuffix("s"))
-    if not 0 <= time < 1e15:
-        raise ValueError(cell)
-    return time
+def is_field(label: str) -> bool:
+    """Whether a label is that of a detail, such as `Date:` or `Email:`."""
+    return bool(_FIELD.fullmatch(label))
+
+
+def is_name(label: str) -> bool:
+    """Whether a label could be a name, with nothing else to go by."""
+    return (
+        label[:1].isalpha()
+        and label[-1] not in ".。"
+        and _is_capitalised(label)
+        and not _EVERYDAY_WORD.fullmatch(label)
+    )
 
 
 def split_label(line: str) -> tuple[str, str]:

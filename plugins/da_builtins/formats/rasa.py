@@ -3,8 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from da_builtins.formats.accounting import Reading, check
+from da_builtins.formats.conversations import by_conversation
 from da_builtins.formats.records import JsonFormat, Shape, opening
-from da_component.plugin import Dialog, Entity, Source, Turn, parse_json
+from da_component.plugin import Dialog, Entity, ReadOptions, Source, Turn, parse_json
+
+# Rasa and its voice channels send these in the user's name.
+_RASAS_OWN = ("/session_start", "/session_end", "/silence_timeout", "EXTERNAL: ")
+_EVENT_KEYS = {"event", "data", "parse_data", "input_channel", "metadata"}
 
 
 class _Intent(Shape):
@@ -49,28 +55,34 @@ class RasaTracker(JsonFormat):
             yield from super().read(source)
             return
         # An event broker, which `rasa export` writes to, mixes the events of all conversations.
-        conversations: dict[str | int | None, list[_Event]] = {}
-        for place, record in source.json_records():
-            event = parse_json(record, _Event, place)
-            if event.text:
-                conversations.setdefault(event.sender_id, []).append(event)
-        for id, events in conversations.items():
-            yield from _conversation(id, events)
+        events = [parse_json(record, _Event, place) for place, record in source.json_records()]
+        for id, own in by_conversation([event.sender_id for event in events], events).items():
+            yield from _conversation(id, own)
 
     def dialogs(self, record: bytes) -> list[Dialog]:
         tracker = parse_json(record, _Tracker)
-        return _conversation(tracker.sender_id or tracker.conversation_id, tracker.events or [])
+        events = tracker.events or []
+        if any(_is_wordless(event) for event in events):
+            listed = enumerate(zip(events, parse_json(record, Any)["events"]), 1)
+            wordless = [
+                (f"event {number}: ", {key: raw[key] for key in raw.keys() - _EVENT_KEYS})
+                for number, (event, raw) in listed
+                if _is_wordless(event)
+            ]
+            check(Reading(wordless=wordless), ReadOptions())
+        return _conversation(tracker.sender_id or tracker.conversation_id, events)
+
+
+def _is_wordless(event: _Event) -> bool:
+    return event.event is None or (event.event in ("user", "bot") and event.text is None)
 
 
 def _conversation(id: str | int | None, events: list[_Event]) -> list[Dialog]:
-    turns = [
-        _event_turn(event, event.text)
-        for event in events
-        if event.text
-        and event.event in ("user", "bot")
-        and not event.text.startswith(("/session_start", "EXTERNAL: "))  # Rasa's own doing.
-    ]
-    return [Dialog(id=id, turns=turns)] if turns else []
+    said = [(each, each.text) for each in events if each.text and each.event in ("user", "bot")]
+    turns = [_event_turn(event, text) for event, text in said if not text.startswith(_RASAS_OWN)]
+    own = [{"text": text} for _, text in said if text.startswith(_RASAS_OWN)]
+    extra = {"unspoken_messages": own} if own else None
+    return [Dialog(id=id, turns=turns, extra=extra)] if turns else []
 
 
 def _event_turn(event: _Event, text: str) -> Turn:

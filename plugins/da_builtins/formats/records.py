@@ -7,10 +7,6 @@ from msgspec import Struct
 
 from da_component.plugin import JSONL_KEYS, Dialog, InputError, Source, Turn, Unit
 
-ROLE_KEYS = ("role", "from")
-SENDER_KEYS = (*ROLE_KEYS, "speaker", "sender", "author")
-"""A chat's message says by one of these who wrote it."""
-
 _TAKEN_KEYS = JSONL_KEYS[Turn] | JSONL_KEYS[Unit]
 
 
@@ -49,5 +45,11 @@ def own_key(name: str) -> str:
     return f"own:{name}" if name in _TAKEN_KEYS else name
 
 
-def label(speaker: str | int | None) -> str | None:
-    return None if speaker is None else str(speaker)
+def is_dialog_jsonl(source: Source) -> bool:
+    """Other programs also have `turns`, but with their words under another key than `text`."""
+    if b'"text"' in opening(source.json_keys.get("turns"), 2000):
+        return True
+    found = [each["turns"] for each in source.json_sample if "turns" in each]
+    keys = {k for own in found if type(own) is list for t in own if type(t) is dict for k in t}
+    foreign = keys & {"utterance", "content", "message", "value"} or source.options.columns
+    return bool(found) and ("text" in keys or not foreign)

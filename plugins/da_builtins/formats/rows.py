@@ -1,20 +1,30 @@
 """From the rows of a table, each a turn or a unit, to dialogs."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
-from unicodedata import normalize
 
-from da_builtins.formats.columns import Row, assign_roles, in_milliseconds, is_ours
-from da_builtins.formats.notation import cell_seconds
+from msgspec.structs import replace
+
+from da_builtins.formats.accounting import SAMPLE, Reading, check
+from da_builtins.formats.columns import Row, assign_roles, is_ours, surely_acts
+from da_builtins.formats.conversations import by_conversation, oldest_first, spelt_alike
 from da_builtins.formats.records import own_key
-from da_builtins.formats.turns import Run, are_milliseconds, dialogs_of, timed_words
-from da_component.plugin import Dialog, InputError, Turn, Unit
+from da_builtins.formats.times import (
+    are_milliseconds,
+    are_times_of_day,
+    cell_seconds,
+    in_milliseconds,
+)
+from da_builtins.formats.transcript import read_transcript
+from da_builtins.formats.turns import Run, dialogs_of, timed_words
+from da_component.plugin import Dialog, InputError, ReadOptions, Turn, Unit, located
 
 _GUARDED = re.compile(r"'+\s*[-=+@]")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
+_SINCE_1970 = re.compile(r"1\d{9}(?:\d{3})?(?:\.\d+)?")
+_IN_SECONDS = re.compile(r"[\W_](?:s|secs?|seconds)\W*$", re.IGNORECASE)
 _ID = own_key("id")
 _DIMENSION = "dimension:"
 _MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
@@ -25,9 +35,10 @@ _WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"
 class Table:
     """Holds the cells column by column, which is the quick way to convert them."""
 
-    def __init__(self, header: Row, numbered: Mapping[int, Row], wanted: Mapping[str, str]) -> None:
+    def __init__(self, header: Row, numbered: Mapping[int, Row], options: ReadOptions) -> None:
         """The rows are as wide as the header, and come with the numbers that the user sees."""
-        rows = list(numbered.values())
+        rows, wanted = list(numbered.values()), options.columns
+        self._options = options
         self._ours = is_ours(header)
         self._header = [name.strip() for name in _unguarded(header)]
         self._numbers = list(numbered)
@@ -36,41 +47,97 @@ class Table:
         if self._ours:
             self._columns = [_unguarded(column) for column in self._columns]
         self._text = self._cells("text")
-        self._speaker = [name or None for name in _spelt_alike(self._cells("speaker"))]
+        self._speaker = [name or None for name in spelt_alike(self._cells("speaker"))]
         self._role = [name or None for name in self._cells("role")]
         self._channel = [
             int(c) if c.isdecimal() and len(c) < 9 else None for c in self._cells("channel")
         ]
+        if "start" not in wanted:
+            self._leave_times_of_day()
         self._start, self._end = self._times("start"), self._times("end")
         self._captions = False
-        unit_unknown = not self._ours and ":" not in "".join(self._cells("end"))
-        if unit_unknown and are_milliseconds(zip(self._text, self._start, self._end)):
+        self._captions = False
+        clocks = ":" in "".join(self._cells("start")[:SAMPLE] + self._cells("end")[:SAMPLE])
+        unit_unknown = not (self._ours or clocks or self._unit_named())
+        if unit_unknown and are_milliseconds(self._text, self._start, self._end):
             self._start = [time and time / 1000 for time in self._start]
             self._end = [time and time / 1000 for time in self._end]
             self._captions = self._header in _WHISPER_HEADERS
-        self._act = _spelt_alike(self._cells("act"))
+        self._act = spelt_alike(self._cells("act"))
         self._turn = _filled_down(self._cells("turn"))
         self._dimensions: dict[str, Sequence[str]] = {}
         self._own: dict[str, Sequence[str]] = {}
-        self._sort_other_columns()
-        self._has_units = self._ours or "act" in self._roles or bool(self._dimensions)
+        acts = "act" in self._roles and surely_acts(self._header[self._roles["act"]], wanted)
+        self._sort_other_columns(carry_act=not (acts or self._ours or options.needs_acts))
+        self._joins_units = (
+            self._ours
+            or acts
+            or bool(self._dimensions)
+            or ("act" in self._roles and (options.needs_acts or "turn" in self._roles))
+        )
 
-    def dialogs(self) -> Iterator[Dialog]:
+    def _unit_named(self) -> bool:
+        names = [
+            self._header[self._roles[role]] for role in ("start", "end") if role in self._roles
+        ]
+        return any(in_milliseconds(name) or _IN_SECONDS.search(name) for name in names)
+
+    def _leave_times_of_day(self) -> None:
+        """They are no places in a recording, so their columns are only carried through."""
+        starts = list(filter(None, self._cells("start")))
+        spans = "end" in self._roles and starts and starts[0].count(":") == 1
+        dated = starts and all(_SINCE_1970.fullmatch(cell) for cell in starts[:SAMPLE])
+        if not self._ours and (dated or (not spans and are_times_of_day(starts, ()))):
+            self._roles = {r: p for r, p in self._roles.items() if r not in ("start", "end")}
+
+    def dialogs(self) -> list[Dialog]:
         if self._captions:
             words = map(timed_words, self._text, self._start, self._end)
-            yield from dialogs_of(map(Run, words, self._speaker))
-            return
+            return dialogs_of(map(Run, words, self._speaker))
         if self._is_sorted_examples():
             rows_with_text = (row for row, text in enumerate(self._text) if text)
-            yield from (Dialog(turns=[self._labelled_turn([row])]) for row in rows_with_text)
-            return
+            return [Dialog(turns=[self._labelled_turn([row])]) for row in rows_with_text]
+        if (self._options.patterns or self._options.speakers) and "speaker" not in self._roles:
+            return self._transcripts()
+        dialogs = []
         for id, rows in self._dialog_rows():
-            if self._has_units:
+            if self._joins_units:
                 turns = [self._labelled_turn(list(run)) for _, run in groupby(rows, self._turn_key)]
             else:
-                turns = [self._plain_turn(row) for row in rows]
+                turns = oldest_first([self._row_turn(row) for row in rows])
             if any(turn.text for turn in turns):
-                yield Dialog(id=id or None, turns=turns)
+                dialogs.append(Dialog(id=id or None, turns=turns))
+        if not self._ours:
+            self._account_for(
+                [turn for dialog in dialogs[:SAMPLE] for turn in dialog.turns[:SAMPLE]]
+            )
+        return dialogs
+
+    def _account_for(self, turns: list[Turn]) -> None:
+        turns = turns[:SAMPLE]
+        lines = [
+            (f"row {number}: ", line)
+            for number, text in zip(self._numbers[:SAMPLE], self._text)
+            if "\n" in text and "speaker" not in self._roles
+            for line in text.split("\n")
+        ]
+        fields = [turn.extra for turn in turns]
+        grouped = "dialog" in self._roles
+        check(Reading(turns=turns, fields=fields, lines=lines, grouped=grouped), self._options)
+
+    def _transcripts(self) -> list[Dialog]:
+        """The user has described the lines of a cell, so each row holds a whole conversation."""
+        dialogs = []
+        for row, (id, text) in enumerate(zip(self._cells("dialog"), self._text)):
+            with located(f"row {self._numbers[row]}"):
+                for dialog in read_transcript(text, self._options):
+                    extra = (dialog.extra or {}) | self._extra(row)
+                    id = id or extra.pop(_ID, "")
+                    extra = {
+                        f"own:{k}" if k in ("audio", "turns") else k: v for k, v in extra.items()
+                    }
+                    dialogs.append(replace(dialog, id=id or None, extra=extra or None))
+        return dialogs
 
     def _is_sorted_examples(self) -> bool:
         """Read as a conversation, they would teach that every act follows itself."""
@@ -102,8 +169,9 @@ class Table:
                 ) from None
         return times
 
-    def _sort_other_columns(self) -> None:
-        used = {place for role, place in self._roles.items() if role != "turn"}
+    def _sort_other_columns(self, carry_act: bool) -> None:
+        carried = ("turn", "act") if carry_act else ("turn",)
+        used = {place for role, place in self._roles.items() if role not in carried}
         for place, (name, column) in enumerate(zip(self._header, self._columns)):
             if place in used or (self._ours and name.lower() in ("turn", "confidence")):
                 continue
@@ -114,14 +182,11 @@ class Table:
                 self._own[f"{key} ({place + 1})" if key in self._own else key] = column
 
     def _dialog_rows(self) -> Iterator[tuple[str, list[int]]]:
-        ids = _filled_down(self._cells("dialog"))
+        ids = self._cells("dialog")
         if self._ours:
-            return self._rows_in_our_order(ids)
-        dialogs: dict[str, list[int]] = {}
-        for row, id in enumerate(ids):
-            if self._text[row]:
-                dialogs.setdefault(id, []).append(row)
-        return iter(dialogs.items())
+            return self._rows_in_our_order(_filled_down(ids))
+        groups = by_conversation(ids, range(len(ids))).items()
+        return ((id or "", [row for row in rows if self._text[row]]) for id, rows in groups)
 
     def _rows_in_our_order(self, ids: list[str]) -> Iterator[tuple[str, list[int]]]:
         """The user may have sorted the rows, or split a unit into two rows of the same number."""
@@ -149,7 +214,7 @@ class Table:
     def _extra(self, row: int) -> dict[str, Any]:
         return {name: cell for name, column in self._own.items() if (cell := column[row])}
 
-    def _plain_turn(self, row: int) -> Turn:
+    def _row_turn(self, row: int) -> Turn:
         extra = self._extra(row)
         return Turn(
             self._text[row],
@@ -159,6 +224,7 @@ class Table:
             self._end[row],
             self._channel[row],
             self._role[row],
+            units=[self._unit(row, {}, {})] if self._act[row] else [],
             extra=extra or None,
         )
 
@@ -176,7 +242,7 @@ class Table:
         return Turn(
             " ".join([unit.text for unit in units]),
             self._speaker[first],
-            None,
+            None if self._ours else shared.pop(_ID, None),
             self._start[first],
             self._end[rows[-1]],
             self._channel[first],
@@ -202,16 +268,6 @@ class Table:
 def _unguarded(cells: Sequence[str]) -> list[str]:
     """Take off the apostrophe that kept a spreadsheet from reading the cell as a formula."""
     return [cell[1:] if cell[:1] == "'" and _GUARDED.match(cell) else cell for cell in cells]
-
-
-def _spelt_alike(names: list[str]) -> list[str]:
-    """A typed `Statement` is the others' `statement`. In a short tag, though, case may matter."""
-    usual: dict[str, str] = {}
-    spelling = {
-        name: usual.setdefault(normalize("NFKC", name).casefold(), name) if len(name) > 3 else name
-        for name, _ in Counter(names).most_common()
-    }
-    return [spelling[name] for name in names]
 
 
 def _filled_down(cells: list[str]) -> list[str]:

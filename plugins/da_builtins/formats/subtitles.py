@@ -2,16 +2,16 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from da_builtins.formats.meetings import with_padded_times
-from da_builtins.formats.notation import names_among, split_label
-from da_builtins.formats.turns import Run, interleave, timed_words
-from da_component.plugin import Dialog, InputError, Source
+from da_builtins.formats.accounting import SAMPLE, Reading, check
+from da_builtins.formats.conversations import spelt_alike
+from da_builtins.formats.notation import names_among, split_label, with_padded_times
+from da_builtins.formats.turns import UNNAMED, Run, interleave, join_runs, timed_words, unnamed
+from da_component.plugin import Dialog, InputError, Source, Turn
 
 _TIME = r"(?:(\d{1,5}):)?(\d\d?):(\d\d?(?:[.,]\d{1,9})?)"
 _TIMING = re.compile(rf"\n[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}[^\n]*")
@@ -21,14 +21,20 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _STYLE = re.compile(
-    r"</?(?:[biuv]|c(?:\.[^\s<>]*)?|ruby|(?:lang|font)(?: [^<>]*)?)>"
-    r"|<rt>[^<>]*</rt>|<\d+:[\d:.]+>|\{\\[^{}]*\}",
+    r"<rt(?:\.[^\s<>]*)?>[^<>]*</rt>|<lang\.[^<>]*>"
+    r"|</?(?:[biuvc]|ruby|rt|lang|font)(?:\.[^\s<>]*)?(?:(?<=lang|font) [^<>]*)?>"
+    r"|<\d+:[\d:.]+>|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
 _ESCAPE = re.compile(r"&#?\w{1,32};")
 _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
-_UNNAMED = "\n"  # Begins the stand-in name of a voice that only a dash announces.
+_NUMBERED_VOICE = re.compile(r"\((speaker [\d?]{1,3})\)\s*", re.IGNORECASE)
+_SBV_TIMING = re.compile(r"^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t\r]*$", re.MULTILINE)
+_NAMED_CUE = re.compile(r"^[\w/-]{1,80}\r?\n[\d:.]{9,12} --> [\d:.]{9,12}\s", re.MULTILINE)
+_TAGGED_CUE = re.compile(r"-->[^\n]{1,200}\n<v[ .]")
+
+_NOBODY = UNNAMED + "nobody"
 
 _Cue = tuple[float | None, float | None, str]
 
@@ -48,25 +54,52 @@ class _Part(Struct, gc=False):
 
 class WebVtt:
     def recognises(self, source: Source) -> bool:
-        return source.head.startswith("WEBVTT") or source.suffix == ".vtt"
+        if source.head.startswith("WEBVTT") or source.suffix == ".vtt":
+            return True
+        # Copied from Teams, the cues come without the header, and perhaps with their names.
+        head = source.head[:2000]
+        cued = _TAGGED_CUE.search(head) or len(_NAMED_CUE.findall(head)) > 1
+        return bool(cued) and not source.is_json and not _SRT_START.match(head)
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        cues = _cues(with_padded_times(source.text))
+        cues = _cues(self.text(source))
         if "><c>" in source.text:
             cues = _without_repeated_lines(cues)
         elif _HIGHLIGHT.search(source.text) and _highlight_moves(cues):
             cues = _without_highlights(cues)
-        turns = [
-            replace(turn, speaker=None) if (turn.speaker or "")[:1] == _UNNAMED else turn
-            for turn in interleave(_runs(_parts(cues)))
-        ]
+        runs = list(_runs(_parts(cues), source.options.speakers))
+        turns = self.turns(runs)
+        # Only where names are lacking can a caption's words be a layout that was not parsed.
+        bare = [run for run in runs[:SAMPLE] if run.speaker is None]
+        lines = [("", " ".join(word.text for word in run.words)) for run in bare]
+        check(Reading(turns=turns, lines=lines, line_count=len(runs[:SAMPLE])), source.options)
         if turns:
             yield Dialog(turns=turns)
+
+    def text(self, source: Source) -> str:
+        return with_padded_times(source.text)
+
+    def turns(self, runs: list[Run]) -> list[Turn]:
+        return unnamed(interleave(runs))
 
 
 class Srt(WebVtt):
     def recognises(self, source: Source) -> bool:
         return source.suffix == ".srt" or bool(_SRT_START.match(source.head))
+
+
+class Sbv(WebVtt):
+    def recognises(self, source: Source) -> bool:
+        return source.suffix == ".sbv" or bool(_SBV_TIMING.match(source.head))
+
+    def text(self, source: Source) -> str:
+        return _SBV_TIMING.sub(r"\1 --> \2", source.text).replace("[br]", "\n")
+
+    def turns(self, runs: list[Run]) -> list[Turn]:
+        """With a name on every caption it is Meet's chat, and a message stays a turn."""
+        if all(run.speaker for run in runs):
+            return unnamed([join_runs([run]) for run in runs if run.words])
+        return super().turns(runs)
 
 
 def _cues(text: str) -> list[_Cue]:
@@ -156,16 +189,27 @@ def _parts(cues: list[_Cue]) -> list[_Part]:
     parts: list[_Part] = []
     for start, end, text in cues:
         if "<v" in text and len(voices := _VOICE.split(text)) > 1:
-            pairs = zip(["", *voices[1::2]], map(_plain, voices[::2]))
-            found = [(_plain(name), words, words, True) for name, words in pairs if words]
+            found = []
+            for name, span in zip(["", *voices[1::2]], voices[::2]):
+                inside, _, after = span.partition("</v>")
+                pairs = [(_plain(name), _plain(inside)), (_NOBODY, _plain(after))]
+                if not any(map(str.isalnum, pairs[1][1])):  # The sentence's own last mark.
+                    pairs = [(pairs[0][0], _plain(span))]
+                found += [(name, words, words, True) for name, words in pairs if words]
         else:
-            found = [(*split_label(line), line, False) for line in _plain(text).split("\n") if line]
+            found = [_labelled(line) for line in _plain(text).split("\n") if line]
         # Only the first part's start is known, and the last part's end.
         for number, part in enumerate(found, 1):
             parts.append(
                 _Part(start if number == 1 else None, end if number == len(found) else None, *part)
             )
     return parts
+
+
+def _labelled(line: str) -> tuple[str, str, str, bool]:
+    if line[0] == "(" and (voice := _NUMBERED_VOICE.match(line)):  # As whisper.cpp writes it.
+        return _NOBODY if "?" in voice[1] else voice[1], line[voice.end() :], line, True
+    return *split_label(line), line, False
 
 
 def _plain(text: str) -> str:
@@ -176,15 +220,23 @@ def _plain(text: str) -> str:
     ).strip()
 
 
-def _runs(parts: list[_Part]) -> Iterator[Run]:
+def _names(parts: list[_Part]) -> set[str]:
     if any(part.tagged for part in parts):
-        names = set()  # With voice tags, a colon is only a colon.
-    else:
-        names = names_among(part.label for part in parts if part.label or part.start is not None)
-    opening = [part.label in names or part.tagged for part in parts if part.start is not None]
+        return set()  # With voice tags, a colon is only a colon.
+    names = names_among(part.label for part in parts if part.label or part.start is not None)
+    opening = [part.label in names for part in parts if part.start is not None]
     lone = sum(part.label in names for part in parts) == 1 and parts[0].label not in names
     if lone or (not any(opening[:3]) and sum(opening) < len(opening) / 10):
-        names = set()
+        return set()
+    return names
+
+
+def _runs(parts: list[_Part], speakers: Sequence[str]) -> Iterator[Run]:
+    for part, label in zip(parts, spelt_alike([part.label for part in parts])):
+        part.label = label
+    wanted = set(map(str.casefold, speakers))
+    names = {p.label for p in parts if p.label.casefold() in wanted} if wanted else _names(parts)
+    opening = [part.label in names or part.tagged for part in parts if part.start is not None]
     # Where nearly every cue has a name, one without is by someone unknown. Else it goes on.
     always_named = sum(opening) >= 0.9 * len(opening)
     speaker: str | None = None
@@ -193,7 +245,7 @@ def _runs(parts: list[_Part]) -> Iterator[Run]:
         if part.label and (part.tagged or part.label in names):
             speaker, words = part.label, part.words
         elif dash := _NEW_VOICE.match(part.whole):
-            speaker, words = f"{_UNNAMED}{number}", part.whole[dash.end() :]
+            speaker, words = f"{UNNAMED}{number}", part.whole[dash.end() :]
         elif part.start is None and run:
             run.words += timed_words(part.whole, None, part.end)
             continue

@@ -18,6 +18,7 @@ from da_builtins.formats.tiers import (
 from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
 from da_component.plugin import Dialog, Source, Word
 
+_AFTER_TAG = re.compile(r"(\w?) ?(?:\0 ?){1,9}([.,;:?!…]{1,3})(?!\S)")
 _TAG = re.compile(r"<(/?)([A-Za-z]\w*)(?:[ =][^<>]*?)?(/?)>")
 
 
@@ -55,7 +56,7 @@ class TieredFormat:
         if not _distinct(runs[0].speaker for runs in files if runs):
             for name, runs in zip(_own_parts(sources), files):
                 for run in runs:
-                    run.speaker = name
+                    run.speaker = name.capitalize() if name.islower() else name
         return iter(dialogs_of(run for runs in files for run in runs))
 
     def _speech(self, source: Source, shared: bool) -> tuple[list[Tier], list[Tier]]:
@@ -124,9 +125,16 @@ def _without_tags(annotations: list[Annotation]) -> list[Annotation]:
     closed = {name for closing, name, _ in _TAG.findall(whole) if closing}
 
     def kept(tag: re.Match[str]) -> str:
-        return " " if tag[3] else "" if tag[2] in closed else tag[0]
+        return "\0" if tag[3] else "" if tag[2] in closed else tag[0]
 
-    return [(start, end, _TAG.sub(kept, text)) for start, end, text in annotations]
+    def untagged(text: str) -> str:
+        """The full stop after a tag goes with it, unless words of its sentence are left."""
+        if (rest := _TAG.sub(kept, text)) == text:
+            return text
+        rest = _AFTER_TAG.sub(lambda mark: mark[1] + mark[2] if mark[1] else " ", rest)
+        return rest.replace("\0", " ") if any(map(str.isalnum, rest)) else ""
+
+    return [(start, end, untagged(text)) for start, end, text in annotations]
 
 
 def _speakers(words: list[Word], who: list[Annotation]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from da_component.plugin import Dialog, Turn, Word
 
@@ -26,7 +27,8 @@ _BARE_PAUSE = 1.0  # over a backchannel, where no punctuation shows that the sen
 _OPEN_PAUSE = 3.0  # over a backchannel, where it does
 _MOST_BACKCHANNELS = 8
 _LONGEST_WORD = 20.0
-_SLOWEST_CHARACTER = 10.0  # Speech takes about 0.07 s for one, or 70 ms.
+UNNAMED = "\n"
+"""Begins the stand-in name of a voice that is only known to be another."""
 
 
 class Run(Struct, gc=False):
@@ -40,6 +42,8 @@ class Run(Struct, gc=False):
 def timed_words(text: str, start: float | None, end: float | None) -> list[Word]:
     """Only the first word's start and the last word's end are known; the rest are not made up."""
     pieces = text.split()
+    if start is not None and end is not None and end < start:
+        end = None
     if len(pieces) == 1:
         # A caption may stay up long after its one word was said.
         lingers = start is not None and end is not None and end - start > _LONGEST_WORD
@@ -48,17 +52,6 @@ def timed_words(text: str, start: float | None, end: float | None) -> list[Word]
     if words:
         words[0], words[-1] = Word(pieces[0], start), Word(pieces[-1], None, end)
     return words
-
-
-def are_milliseconds(captions: Iterable[tuple[str, float | None, float | None]]) -> bool:
-    """Whether the times of these texts are whole numbers, and as seconds too slow for speech."""
-    votes = 0
-    for text, start, end in captions:
-        if text and start is not None and end is not None:
-            if start % 1 or end % 1:
-                return False
-            votes += 1 if end - start > _SLOWEST_CHARACTER * len(text) else -1
-    return votes > 0
 
 
 def runs_of(
@@ -107,6 +100,14 @@ def interleave(unordered: Iterable[Run]) -> list[Turn]:
         turn.append(run)
         latest[run.speaker] = place, turn
     return [join_runs(turn) for turn in turns]
+
+
+def unnamed(turns: list[Turn]) -> list[Turn]:
+    """Without the stand-in names, which have kept the voices apart."""
+    return [
+        replace(turn, speaker=None) if (turn.speaker or "")[:1] == UNNAMED else turn
+        for turn in turns
+    ]
 
 
 def join_runs(runs: Sequence[Run]) -> Turn:

@@ -38,8 +38,9 @@ class Xlsx:
                 break
         for name, rows, top in with_text or sheets[:1]:
             with located(f"sheet '{name}'"):
-                table = Table(rows[top], rows_below(rows[top + 1 :], rows[top], top + 2), wanted)
-            for dialog in table.dialogs():
+                numbered = rows_below(rows[top + 1 :], rows[top], top + 2)
+                dialogs = Table(rows[top], numbered, source.options).dialogs()
+            for dialog in dialogs:
                 yield replace(dialog, extra={"sheet": name}) if len(with_text) > 1 else dialog
 
 

@@ -1,13 +1,22 @@
-"""NIST's CTM: `recording channel start duration word [confidence [type speaker]]` on each line."""
+"""NIST's CTM and STM.
+
+A line of CTM is `recording channel start duration word [confidence [type speaker]]`, and one of STM
+is `recording channel speaker start end [<labels>] words`.
+"""
 
 import re
 from collections.abc import Iterator
 from math import isfinite
 
-from da_builtins.formats.turns import dialogs_of, runs_of
+from da_builtins.formats.conversations import by_conversation
+from da_builtins.formats.turns import Run, dialogs_of, runs_of, timed_words
 from da_component.plugin import Dialog, InputError, Source, Word
 
 _LINE = re.compile(r"\S+\s+\S{1,2}\s+\d+\.\d+\s+\d*\.\d+\s+\S+(?:\s*$|\s+(?:-?[\d.]|<?NA\b))")
+_SEGMENT = re.compile(
+    r"(\S+)\s+(\S{1,2})\s+(\S+)\s+(\d{1,9}(?:\.\d*)?)\s+(\d{1,9}(?:\.\d*)?)(?:\s+<[^<>]*>)?(\s.*|$)"
+)
+_UNSCORED = ("ignore_time_segment_in_scoring", "inter_segment_gap", "excluded_region")
 _NOT_WORDS = frozenset(["<eps>", "<sil>", "!SIL", "<s>", "</s>", "@"])
 _READINGS = ("<ALT_BEGIN>", "<ALT>", "<ALT_END>")
 _NOBODY = frozenset(["NA", "<NA>", "null", "unknown"])
@@ -19,8 +28,7 @@ class Ctm:
     def recognises(self, source: Source) -> bool:
         if source.suffix == ".ctm":
             return True
-        top = source.head.split("\n", 50)[:50]
-        lines = [line[:400] for line in top if line.strip()[:2] not in ("", ";;")]
+        lines = _first_lines(source)
         # Of a table with a sentence on each such line, only the first word would be read.
         timed = [line for line in lines if not line.rstrip().endswith(_READINGS)]
         return bool(timed) and all(map(_LINE.match, timed))
@@ -39,6 +47,45 @@ class Ctm:
                 )
             )
             yield from dialogs_of(runs, recording if len(recordings) > 1 else None)
+
+
+class Stm:
+    def recognises(self, source: Source) -> bool:
+        lines = _first_lines(source)
+        found = [_SEGMENT.match(line) for line in lines]
+        timed = all(each and "." in each[4] + each[5] for each in found)
+        return source.suffix == ".stm" or (len(lines) > 1 and timed)
+
+    def read(self, source: Source) -> Iterator[Dialog]:
+        segments = []
+        for number, line in enumerate(map(str.strip, source.text.split("\n")), 1):
+            if found := line[:2] != ";;" and _SEGMENT.match(line):
+                segments.append(found)
+            elif line[:2] not in ("", ";;"):
+                raise InputError(
+                    f"line {number}: a line of STM is 'recording channel speaker start end words'; "
+                    "mend it."
+                )
+        recordings = by_conversation([each[1] for each in segments], segments)
+        for recording, own in recordings.items():
+            channels = {name: number for number, name in enumerate(sorted({e[2] for e in own}))}
+            runs = (
+                Run(
+                    timed_words(each[6], float(each[4]), float(each[5])),
+                    each[3],
+                    channels[each[2]] if len(channels) > 1 else None,
+                )
+                for each in own
+                if each[3] not in _UNSCORED and each[6].strip().lower() not in _UNSCORED
+            )
+            yield from dialogs_of(runs, recording if len(recordings) > 1 else None)
+
+
+def _first_lines(source: Source) -> list[str]:
+    """Without comments, and without the line that the head may have cut."""
+    top = source.head.split("\n", 50)[:50]
+    top = top[:-1] if len(top) > 2 else top
+    return [line[:400] for line in top if line.strip()[:2] not in ("", ";;")]
 
 
 def _recordings(text: str) -> dict[str, dict[str, _Stream]]:

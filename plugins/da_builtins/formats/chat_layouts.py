@@ -1,0 +1,122 @@
+"""The layouts of chats in JSON. Their marks are those of a message, wherever its list is found."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from da_builtins.formats.json_layout import JsonLayout
+from da_builtins.formats.paths import value_at
+
+CHAT = JsonLayout(
+    messages="artifact.messages|message.artifact.messages|messages|chat_messages|conversations"
+    "|conversation|turns|utterances|dialog|dialogue|comments|transcript|history|chat_history",
+    dialog="conversation_id|dialog_id|dialogue_id|chat_id|session_id|thread_id|conv_id|call_id"
+    "|ticket_id|case_id|conversation.id|chat.id|thread.id|conversation|thread|session",
+    text="content|value|text|parts|message|body|utterance|transcript|msg|audio.transcript|refusal",
+    role="role|from|author.role|message.role",
+    speaker="speaker|name|role|from|sender|author|sender_name|speaker_name|author_name|user_name"
+    "|from_name|speaker.name|author.name|sender.name|from.name|user.name|creator.name"
+    "|author.username|from.first_name|author.role|message.role|speaker_id|sender_id|author_id|user",
+    start="start",
+    end="end",
+    per_second=None,
+    unspoken=(
+        "type=function_call|function_call_output|reasoning|tool_call|tool_result|tool_use|system",
+        "role=tool_calls|tool_call_result",
+    ),
+)
+
+
+def _from_latin1(text: str) -> str:
+    """Meta's exports write each byte of UTF-8 as a character."""
+    with suppress(UnicodeError):
+        return text.encode("latin-1").decode()
+    return text
+
+
+def _unescaped(text: str) -> str:
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
+
+
+_EXPORT = replace(CHAT, role="", dialog="", joiner="")
+_LANGCHAIN_KINDS = "human|ai|HumanMessage|AIMessage|AIMessageChunk"
+
+CHAT_LAYOUTS = (
+    replace(
+        _EXPORT,  # Slack
+        marks=("ts", "type=message"),
+        text="text",
+        speaker="user|username|bot_id",
+        unspoken=("subtype!=bot_message|thread_broadcast|file_share|me_message",),
+        mend=_unescaped,
+    ),
+    replace(
+        _EXPORT,  # Discord, from DiscordChatExporter or its API
+        marks=("author.isBot|author.discriminator", "timestamp"),
+        text="content",
+        speaker="author.name|author.username",
+        unspoken=("type!=Default|Reply|ChatInputCommand|ContextMenuCommand|0|19|20|23",),
+    ),
+    replace(
+        _EXPORT,  # Telegram
+        marks=("type=message|service", "from|actor|from_id", "text"),
+        text="text",
+        speaker="from|from_id",
+        unspoken=("type=service",),
+    ),
+    replace(
+        _EXPORT,  # Messenger and Instagram
+        marks=("sender_name", "timestamp_ms"),
+        text="content",
+        speaker="sender_name",
+        unspoken=("type=Call|Subscribe|Unsubscribe", "call_duration", "is_unsent=true"),
+        mend=_from_latin1,
+    ),
+    replace(
+        CHAT,  # ChatGPT
+        marks=("author.role", "content.content_type"),
+        text="content.parts|content.text",
+        speaker="author.role",
+        unspoken=(
+            "recipient!=all",
+            "content.content_type!=text|multimodal_text",
+            "metadata.is_visually_hidden_from_conversation=true",
+        ),
+    ),
+    replace(
+        CHAT,  # LangChain, plain or through `messages_to_dict` or `dumps`
+        marks=(f"kwargs.type|type|id.3={_LANGCHAIN_KINDS}", "!role"),
+        text="content|data.content|kwargs.content",
+        role="kwargs.type|type|id.3",
+        speaker="name|data.name|kwargs.name|role|data.role|kwargs.type|type|id.3",
+        unspoken=("id.3=SystemMessage|ToolMessage|FunctionMessage",),
+    ),
+    replace(
+        CHAT,  # Vapi, and the agents of ElevenLabs
+        marks=("secondsFromStart|time_in_call_secs",),
+        start="secondsFromStart|time_in_call_secs",
+        per_second=1,
+    ),
+)
+
+
+def reshaped(record: Any) -> Any:
+    """ChatGPT keeps a tree of every answer that was tried. The chat is the branch last shown."""
+    nodes = record.get("mapping") if type(record) is dict else None
+    if type(nodes) is not dict or not nodes:
+        return record
+    branch: dict[str, Any] = {}
+    id = record.get("current_node") or next(reversed(nodes))
+    while type(id) is str and id not in branch and type(nodes.get(id)) is dict:
+        branch[id] = nodes[id]
+        id = nodes[id].get("parent")
+    # A node whose message or parent is not where it should be must not pass for an empty one.
+    messages = [node.get("message", node) for node in reversed(branch.values())]
+    if not branch or (
+        len(branch) < len(nodes)
+        and "parent" not in next(reversed(branch.values()))
+        and value_at(next(reversed(branch.values())), "message")
+    ):
+        return {"mapping": None}
+    about = {key: value for key, value in record.items() if key != "mapping"}
+    return about | {"messages": [message for message in messages if message is not None]}

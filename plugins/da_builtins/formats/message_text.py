@@ -1,0 +1,61 @@
+"""The words of a message's content, which may be a list of parts with pictures and tools."""
+
+import re
+from typing import Any
+
+from da_builtins.formats.accounting import Reading, check
+from da_builtins.formats.paths import Steps
+from da_component.plugin import InputError, ReadOptions
+
+_KEYS = ("text", "transcript", "refusal", "value", "parts", "content")
+_NOT_SAID = re.compile(
+    r"tool|function|thinking|thought|reasoning|image|file|document|search|code|asset|context"
+)
+_CLOSING_MARKS = ".,;:!?)]}%…。，！？"
+_DEEPEST = 5
+
+
+def text_of(content: Any, joiner: str | None, path: Steps) -> str:
+    if type(content) is str:
+        return content
+    if content is None:
+        return ""
+    if type(content) not in (list, dict):
+        raise InputError(f"its `{'.'.join(path)}` is not text; put it in quotes.")
+    pieces: list[str] = []
+    cited = False
+    for part, text in _parts(content, path):
+        # A cited passage is a part of its own, also in the middle of a sentence.
+        cited, follows_citation = type(part) is dict and "citations" in part, cited
+        if pieces and joiner is None and not (cited or follows_citation):
+            apart = pieces[-1][-1].isspace() or text[0].isspace() or text[0] in _CLOSING_MARKS
+            pieces.append("" if apart else "\n")
+        elif pieces:
+            pieces.append(joiner or "")
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def _parts(content: Any, path: Steps, depth: int = 0) -> list[tuple[Any, str]]:
+    found: list[tuple[Any, str]] = []
+    for part in content if type(content) is list else [content]:
+        if type(part) is str:
+            found += [(part, part)] * bool(part)
+        elif type(part) is dict and not _is_unsaid(part):
+            key = next((key for key in _KEYS if part.get(key) is not None), None)
+            if key and depth < _DEEPEST:
+                found += [(part, text) for _, text in _parts(part[key], (*path, key), depth + 1)]
+            elif part and part is content and not depth and "type" not in part:
+                raise InputError(f"its `{'.'.join(path)}` is not text; put it in quotes.")
+            else:
+                rest = {key: value for key, value in part.items() if key not in ("audio", "data")}
+                check(Reading(wordless=[("", {".".join(path): rest})]), ReadOptions())
+    return found
+
+
+def _is_unsaid(part: dict[str, Any]) -> bool:
+    kind = part.get("type") or part.get("content_type")
+    if part.get("thought") is True:
+        return True
+    # Telegram's `code` is a style of the sentence's own words.
+    return type(kind) is str and kind != "code" and bool(_NOT_SAID.search(kind))

@@ -1,0 +1,161 @@
+"""Patterns for the lines that begin a turn, such as `[{time}] {speaker}: {text}`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from da_builtins.formats.times import CLOCK
+from da_component.plugin import SettingsError
+
+DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
+_STAMP = "\ue000"  # Stands for a line's stamp, so that no pattern need spell out all their kinds.
+_REACH = 160  # A stamp lies within so many characters of its line's start.
+
+_MAY_BE_STAMPED = re.compile(r"\d(?::|\.| ?h ?)\d\d|\d\.\ds")
+_MONTH = r"[^\W\d]{3,10}\.?"
+_DATE = (
+    r"\d{1,4}\u200f?[-/.年]\s?\d\d?\u200f?[-/.月]\s?\d{1,4}"
+    rf"|\d\d?\.?[ -]{_MONTH}(?:[ -]\d{{4}}|-\d\d)|{_MONTH} \d\d?, \d{{4}}"
+)
+_HALF_DAY = r"\s?[AaPp]\.?\s?[Mm]\b\.?"
+# Between a date and its time, and before the mark that closes them, a locale may put any word.
+_DATED = (
+    rf"(?:{_DATE})[^\d\n\[\]]{{1,16}}?\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?:[.,]\d{{1,6}})?"
+    rf"(?:Z|[+-]\d\d:?\d\d|[^\d\n:\[\]<]{{1,16}}?(?=\]|\s[-–]\s[^:]{{1,80}}(?::|$))|{_HALF_DAY}|\sUTC)?"
+    rf"|{CLOCK}(?:{_HALF_DAY})?,\s(?:{_DATE})"
+)
+_SECONDS = r"\d{1,6}\.\d{1,6}s?"
+_STAMPS = (
+    rf"(?<![\d:])(?:(?P<dated>{_DATED})|(?P<timestamp>{CLOCK}{_HALF_DAY})"
+    rf"|(?P<start>{CLOCK}|(?<=[\[(]){_SECONDS}(?= ?[-–]))"
+    rf"(?: ?(?:--?>|-|–) ?(?P<end>{CLOCK}|{_SECONDS}(?=[\])])))?)"
+)
+_PIECE = re.compile(r"\{(\w*)\}|\s+|.", re.DOTALL)
+_TIME = rf"(?P<open>[\[(] ?)?{_STAMP}(?(open) ?[\])])"
+_AFTER_TIME = r"(?:\s{0,8}[-–|:]\s|\s|$|(?<=[\])]))\s{0,40}"
+_FIELDS = {
+    "time": _TIME,
+    "start": rf"(?P<start>{CLOCK}|\d{{1,9}}(?:[.,]\d{{1,9}})?)",
+    "end": rf"(?P<end>{CLOCK}|\d{{1,9}}(?:[.,]\d{{1,9}})?)",
+    "speaker": rf"(?P<speaker>[^:：\t{_STAMP}]{{1,80}}?)",
+    "": r".{1,120}?",
+}
+
+Fields = dict[str, str | None]
+
+
+class Line:
+    """A line that is not empty, with the first stamp in it."""
+
+    __slots__ = ("masked", "number", "plain", "stamp", "whole")
+
+    def __init__(self, number: int, whole: str) -> None:
+        self.number, self.whole = number, whole
+        self.plain = self.masked = _without_markdown(whole) if whole[0] in "*#" else whole
+        self.stamp = None
+        if _MAY_BE_STAMPED.search(self.plain, 0, _REACH) and _STAMP not in whole:
+            self.stamp = stamp = _stamps().search(self.plain, 0, _REACH)
+            if stamp:
+                self.masked = self.plain[: stamp.start()] + _STAMP + self.plain[stamp.end() :]
+
+
+def lines_of(text: str) -> list[Line]:
+    stripped = (line.strip(" \t\u00a0\ufeff" + DIRECTION_MARKS) for line in text.split("\n"))
+    return [Line(number, line) for number, line in enumerate(stripped, 1) if line]
+
+
+@cache
+def _stamps() -> re.Pattern[str]:
+    return re.compile(_STAMPS)
+
+
+def _without_markdown(line: str) -> str:
+    if (title := line.lstrip("#")) != line and title[:1] == " ":
+        line = title.lstrip()
+    return line[2:].replace("**", "", 1) if line[:2] == "**" and "**" in line[2:] else line
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """One expression for each line of a turn's opening. The words follow what they match."""
+
+    written: tuple[str, ...]
+    timed: tuple[bool, ...]
+    speakers: tuple[str, ...]
+
+    def match(self, lines: Sequence[Line], place: int) -> Fields | None:
+        if place + len(self.timed) > len(lines):
+            return None
+        fields: Fields = {}
+        for offset, timed in enumerate(self.timed):
+            line = lines[place + offset]
+            if timed and not line.stamp:
+                return None
+            text = line.masked if timed else line.plain
+            if not (found := _expression(self.written[offset], self.speakers).match(text)):
+                return None
+            own = found.groupdict()
+            if (
+                offset
+                and fields.get("speaker")
+                and own.get("speaker") not in (None, fields["speaker"])
+            ):
+                return None
+            fields |= own
+            if timed and line.stamp:
+                fields |= line.stamp.groupdict()
+            if "text" not in own:
+                fields["text"] = text[found.end() :]
+        return fields
+
+
+@lru_cache(256)
+def pattern_of(written: str, speakers: tuple[str, ...] = ()) -> Pattern:
+    """`\\n` parts lines and `\\t` is a tab, whether they are typed so or are the characters."""
+    lines = written.split("\n") if "(?P<" in written else re.split(r"\n|\\n", written)
+    if len(lines) > 1 and lines[-1] in ("", "{text}"):
+        lines.pop()
+    return Pattern(tuple(lines), tuple("{time}" in line for line in lines), speakers)
+
+
+@lru_cache(256)
+def _expression(written: str, speakers: tuple[str, ...]) -> re.Pattern[str]:
+    if "(?P<" in written:
+        source = written.replace("{time}", _TIME)
+    else:
+        pieces = list(_PIECE.finditer(written.replace("\\t", "\t")))
+        names = [piece[0] for piece in pieces]
+        source = "".join(
+            _piece(piece, before, after, speakers)
+            for piece, before, after in zip(pieces, ["", *names], [*names[1:], ""])
+        )
+        source += "" if written.endswith("{text}") else "$"
+    try:
+        return re.compile(source, re.IGNORECASE)
+    except re.error as error:
+        raise SettingsError(
+            f"the pattern {written!r} cannot be used ({error.msg}); mend it."
+        ) from None
+
+
+def _piece(piece: re.Match[str], before: str, after: str, speakers: tuple[str, ...]) -> str:
+    name, literal = piece[1], piece[0]
+    if name == "text":
+        return r"(?P<text>.*?)" if after else ""
+    if name == "speaker" and speakers:
+        names = "|".join(map(re.escape, sorted(speakers, key=len, reverse=True)))
+        return rf"(?P<speaker>{names})(?![^\W_])"
+    if name is not None:
+        return _FIELDS.get(name) or rf"(?P<{name}>.{{1,80}}?)"
+    if literal == ":":  # Not that of a time or an address.
+        return r"\s?(?::(?!//)(?!(?<=\d:)\d)|：)"
+    if not literal.isspace():
+        return re.escape(literal)
+    if literal != " ":  # Programs set a field apart with a tab, or with several spaces.
+        return r"\s{0,40}\t\s{0,40}" if literal == "\t" else r"(?:\t|\s\s)\s{0,40}"
+    if before == "{time}":
+        return _AFTER_TIME
+    if after == "{time}":
+        return r"[\s,|–-]{1,12}"
+    return r"\s*" if before == ":" else r"(?:\s{1,40}|$)"

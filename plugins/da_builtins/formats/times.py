@@ -1,0 +1,68 @@
+"""Times as files write them: their notation, their unit, and whether they are times of day."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
+
+_TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
+_MILLISECONDS = re.compile(r"(?:ms|millis|milliseconds)\W*$", re.IGNORECASE)
+_SLOWEST_CHARACTER = 10.0  # Speech takes about 0.07 s for one, or 70 ms.
+_MOST_WORDS_A_SECOND = 12
+_EARLIEST_HOUR = 5  # Few recordings run for so many hours, or are silent for so many minutes.
+SINCE_1970 = 1e9
+"""From here on, a number is a date in seconds or less since 1970."""
+
+
+def seconds(clock: str) -> float:
+    """Of `12.5`, `1:02` or `1:02:03,5`. Anything else raises ValueError."""
+    total = 0.0
+    for part in clock.replace(",", ".").split(":", 2):
+        total = total * 60 + float(part)
+    return round(total, 6)
+
+
+def cell_seconds(cell: str) -> float:
+    """Of a time in a table, which may have its unit or its thousands marked."""
+    try:
+        time = float(cell)
+    except ValueError:
+        if "," in cell and "." in cell:  # The earlier of the two marks groups the thousands.
+            cell = cell.replace(min(",.", key=cell.index), "")
+        time = seconds(cell.removesuffix("s"))
+    if not 0 <= time < 1e15:
+        raise ValueError(cell)
+    return time
+
+
+def in_milliseconds(name: str) -> bool:
+    """Whether a column's or a key's name gives that unit."""
+    return bool(_MILLISECONDS.search(name)) and "hhmm" not in name.lower().replace(":", "")
+
+
+def are_milliseconds(
+    texts: Iterable[str | None], starts: Sequence[float | None], ends: Iterable[float | None]
+) -> bool:
+    """Whether the times of these texts are whole numbers, and as seconds too slow for speech."""
+    votes = 0
+    for text, (start, following), end in zip(texts, pairwise([*starts, None]), ends):
+        end = following if end is None else end
+        if text and start is not None and end is not None:
+            if start % 1 or end % 1:
+                return False
+            votes += 1 if end - start > _SLOWEST_CHARACTER * len(text) else -1
+    return votes > 0
+
+
+def are_times_of_day(clocks: Sequence[str], texts: Sequence[str]) -> bool:
+    """Whether stamps such as `10:01` or `14:30:00` are no places in a recording.
+
+    Those begin near zero, and leave time for the words between them.
+    """
+    if not clocks or not all(map(_TIME_OF_DAY.fullmatch, clocks)):
+        return False
+    if int(clocks[0].partition(":")[0]) >= _EARLIEST_HOUR:
+        return True
+    words = sum(len(text.split()) for text in texts[:-1])
+    return words > _MOST_WORDS_A_SECOND * (abs(seconds(clocks[-1]) - seconds(clocks[0])) + 1)
