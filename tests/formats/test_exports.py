@@ -46,15 +46,20 @@ def test_an_export_is_read_right_or_its_fault_is_named(name):
     assert [bool(re.search(ERRORS[name], str(e))) for e in errors] == [True] * (name in ERRORS)
 
 
-# Nothing else in a message says what these say: that it is a notice, or that the voice changes.
-ONLY_SIGNS = {"subtype", "speaker_turn_next", "conversationId"}
+# Nothing else in these files says what these keys say.
+ONLY_SIGNS = {
+    "whisper_cpp_tdrz.json": {"speaker_turn_next"},
+    "slack_day.json": {"subtype"},
+    "thread_id.jsonl": {"conversationId", "role"},
+    "vcon.json": {"name", "originator", "parties"},
+}
 
 
 @pytest.mark.parametrize("name", [name for name in IN_JSON if name not in ERRORS])
 def test_with_any_key_renamed_the_reading_is_the_same_or_refused(read, name):
-    keys = {key for _, key in members(records_of(name)) if isinstance(key, str)} - ONLY_SIGNS
+    keys = {key for _, key in members(records_of(name)) if isinstance(key, str)}
     misread = []
-    for key in sorted(keys):
+    for key in sorted(keys.difference(ONLY_SIGNS.get(name, ()))):
         for how_many in None, 1:
             record = records_of(name)
             places = [parent for parent, each in members(record) if each == key]

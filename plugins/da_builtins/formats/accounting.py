@@ -31,20 +31,21 @@ _ANNOTATION = re.compile(
 )
 _WHO = re.compile(r"speaker|spk|author|sender|participant|party|nick|handle|(?:^|from|is)user")
 _ROLE = re.compile(
-    r"user|human|customer|client|caller|visitor|guest|patient|student|agent|assistant|bot|ai"
+    r"user|human|customer|client|caller|visitor|guest|patient|student|agent|assistant|bot|ai|system"
     r"|operator|doctor|teacher|interview(?:er|ee)|in(?:bound|coming)?|out(?:bound|going)?"
     r"|(?:speaker|spk|s|u)[ _]?\d+|\S+@\S+|\+\d{7,}",
     re.IGNORECASE,
 )
 _GROUP = re.compile(r"(?:[a-z](?:Id|ID)|(?i:[\W_](?:id|uuid|no|number|key|sid)))$")
 _NOT_GROUP = re.compile(r"turn|user|agent|author|sender|speaker|customer|reply|parent|model|phone")
-_STAMP = re.compile(r"\d[^\w\s]\d\d|\d ?[hm] ?\d\d|\d{5}|\d[.,]\d|\d ?[ms]\b")
+_STAMP = re.compile(r"\d(?:[^\w\s]|_|[^\W\d]| ?[hm] ?| [\w .]{1,14}? )\d|\d{5}|\d ?[ms]\b")
 _SHAPES = re.compile(r"(\d+)|[^\W\d]+(?:[ .'’]{1,2}[^\W\d]+){0,5}")
 _LABEL = re.compile(
     r"[^\w\n]{0,4}(\w[\w .'’-]{0,40}?)(?:\s?[:>\])|=»：]|\s[-–—]\s|\t|\s\s|\**$)|[<\[(]\W*(\w+)"
 )
 _DIGITS = re.compile(r"\d+")
 _NUMBERED_NAME = re.compile(r"^\W*\d+\W+[^\W\d]|\d\D{1,3}\d|\d{4}")
+_ENDS_IN_DATE = re.compile(r" \d\d?\.? [^\W\d]{3,}\.?$")
 _PATTERN_HELP = "say how a turn begins, as in --pattern '{timestamp} - {speaker}: {text}'"
 
 
@@ -57,6 +58,8 @@ class Reading:
     """Records that had words. Their other keys are known to hold none."""
     fields: Sequence[Any] = ()
     """What was not used of each turn's record, or else of one record that holds all the turns."""
+    speakers: Sequence[str | None] = ()
+    """The speaker of each of the `fields`, where those are not the turns' own."""
     lines: Sequence[tuple[str, str]] = ()
     """Text as it went into the turns, with its place, where a layout may be left in it."""
     line_count: int = 0
@@ -120,21 +123,22 @@ def _columns(records: Sequence[Any]) -> dict[Steps, list[Any]]:
 def _lost_speakers(reading: Reading, options: ReadOptions) -> Iterator[str]:
     if options.columns.get("speaker") == "" or not reading.fields:
         return
-    names = {turn.speaker for turn in reading.turns}
+    speakers = reading.speakers or [turn.speaker for turn in reading.turns]
+    names = set(speakers)
     if None not in names:
         return
-    whole = len(reading.fields) != len(reading.turns) or len(reading.turns) == 1
+    whole = len(reading.fields) != len(speakers) or len(speakers) == 1
     if len(names) == 1:
         found = [p for p, cells in _columns(reading.fields).items() if _tells_who(p, cells, whole)]
-    else:  # Only some turns lack a speaker, so look for a name under a key that only they have.
-        pairs = [] if whole else list(zip(reading.turns, reading.fields))
-        usual = _columns([fields for turn, fields in pairs if turn.speaker is not None])
-        others = _columns([fields for turn, fields in pairs if turn.speaker is None])
+    else:  # Only some lack a speaker, so look for a name under a key that only they have.
+        pairs = [] if whole else list(zip(speakers, reading.fields))
+        usual = _columns([fields for speaker, fields in pairs if speaker is not None])
+        others = _columns([fields for speaker, fields in pairs if speaker is None])
         found = [
             path
             for path, values in others.items()
             if path not in usual and not _is_annotation(path)
-            if all(each in names or _is_person(each) for each in values)
+            if all(str(each) in names or _is_person(each) for each in values)
         ]
     for path in found:
         key = (path[-1] if whole else ".".join(path))[:80].removeprefix("own:")
@@ -194,10 +198,8 @@ def _lost_layout(reading: Reading, options: ReadOptions) -> Iterator[str]:
     names = Counter(turn.speaker for turn in reading.turns if turn.speaker)
     share = min(1, SAMPLE / (len(lines) or 1))
     enough = max(3, share * (reading.line_count or len(lines)) / 4)
-    numbered = [name for name in names if _NUMBERED_NAME.search(name) and names[name] < 3]
-    stems = Counter(_DIGITS.sub("", name) for name in numbered if any(map(str.isalpha, name)))
-    if not options.patterns and len(stems) < stems.total() > len(names) / 2:
-        yield f"a stamp or a number is left in the name {numbered[0][:40]!r}; {_PATTERN_HELP}."
+    for name in () if options.patterns else _stamped_names(names):
+        yield f"a stamp or a number is left in the name {name[:40]!r}; {_PATTERN_HELP}."
     for place, line in _stamped(lines, set(names), enough):
         yield f"{place}the stamp of {line[:40]!r} is of a kind not known here; {_PATTERN_HELP}."
     if len(names) < 2 and not options.speakers:
@@ -208,31 +210,43 @@ def _lost_layout(reading: Reading, options: ReadOptions) -> Iterator[str]:
             )
 
 
+def _stamped_names(names: Counter[str]) -> Iterator[str]:
+    """Names that differ only in their numbers, all end in one date, or keep a stamp's mark."""
+    numbered = [name for name in names if _NUMBERED_NAME.search(name) and names[name] < 3]
+    stems = Counter(_DIGITS.sub("", name) for name in numbered if any(map(str.isalpha, name)))
+    if len(stems) < stems.total() > len(names) / 2:
+        yield numbered[0]
+    dates = [found[0] for name in names if (found := _ENDS_IN_DATE.search(name))]
+    if len(set(dates)) < len(dates) == len(names):
+        yield next(iter(names))
+    yield from (n for n in names if n[:2] in ("- ", "| ", "# ") or n[-2:] in (" -", " |", " #"))
+
+
 def _stamped(
     lines: Sequence[tuple[str, str]], names: set[str], enough: float
 ) -> Iterator[tuple[str, str]]:
-    """Lines with a stamp before a known name, and lines that begin or end in the same stamp."""
-    shapes: dict[str, list[tuple[str, str]]] = {}
+    """Lines with a stamp before a known name, and lines whose stamps are alike and run forward."""
+    shapes: dict[str, list[tuple[int, list[int]]]] = {}
     for number, (place, line) in enumerate(lines):
         if stamp := _STAMP.search(line, 0, 60):
             label, colon, _ = line[stamp.end() : 120].partition(": ")
             words = label.split()[-8:]
             if colon and any(" ".join(words[n:]) in names for n in range(len(words))):
                 yield place, line
-            if number < SAMPLE and len(line[: stamp.start()].split()) < 5:
-                shapes.setdefault(_shape(line[: stamp.end()]), []).append((place, line))
+        if number >= SAMPLE:
+            continue
         last = line[-24:].rpartition(" ")[2]
-        if number < SAMPLE and last[-1:] in "#])>" and _STAMP.search(last):
-            shapes.setdefault("$" + _shape(last), []).append((place, line[-40:]))
-    for shape, alike in shapes.items():
-        # Sentences hold prices and times too, but not after a mark, and not nearly all of them.
-        in_words = shape.lstrip("$").startswith(("a 0", "a, 0", "a $", "a £", "a €"))
-        if not in_words and len(alike) >= enough:
-            yield alike[0]
-        elif len(alike) >= max(enough, 0.4 * len(lines[:SAMPLE])):
-            openings = [_DIGITS.split(line, 1)[0].strip() for _, line in alike]
-            if len(set(openings)) <= len(openings) / 2 and all(map(is_name, openings)):
-                yield alike[0]
+        found = [(line[: stamp.end()], line[:60])] if stamp else []
+        found += [(f"\n{last}", last)] if last[-1:] in "#])>" and _STAMP.search(last) else []
+        for opening, stamped in found:
+            numbers = list(map(int, _DIGITS.findall(stamped)))
+            shapes.setdefault(_shape(opening), []).append((number, numbers))
+    for alike in shapes.values():
+        forward = sum(one <= later for (_, one), (_, later) in pairwise(alike))
+        # The lines of an agenda follow one another, inside a message.
+        agenda = len(names) > 1 and alike[-1][0] - alike[0][0] < len(alike) < len(lines) - 1
+        if len(alike) >= enough and forward >= 0.75 * (len(alike) - 1) and not agenda:
+            yield lines[alike[0][0]]
 
 
 def _shape(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from da_builtins.formats.json_layout import JsonLayout
 from da_builtins.formats.paths import value_at
+from da_component.plugin import InputError
 
 CHAT = JsonLayout(
     messages="artifact.messages|message.artifact.messages|messages|chat_messages|conversations"
@@ -23,6 +24,7 @@ CHAT = JsonLayout(
     unspoken=(
         "type=function_call|function_call_output|reasoning|tool_call|tool_result|tool_use|system",
         "role=tool_calls|tool_call_result",
+        "subtype=channel_join|channel_leave",
     ),
 )
 
@@ -38,7 +40,7 @@ def _unescaped(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
-_EXPORT = replace(CHAT, role="", dialog="", joiner="")
+_EXPORT = replace(CHAT, role="", joiner="")
 _LANGCHAIN_KINDS = "human|ai|HumanMessage|AIMessage|AIMessageChunk"
 
 CHAT_LAYOUTS = (
@@ -100,23 +102,21 @@ CHAT_LAYOUTS = (
 )
 
 
-def reshaped(record: Any) -> Any:
-    """ChatGPT keeps a tree of every answer that was tried. The chat is the branch last shown."""
-    nodes = record.get("mapping") if type(record) is dict else None
-    if type(nodes) is not dict or not nodes:
-        return record
-    branch: dict[str, Any] = {}
+def is_tree(record: Any) -> bool:
+    """ChatGPT keeps a tree of every answer that was tried."""
+    nodes = value_at(record, "mapping") if type(record) is dict else None
+    return type(nodes) is dict and any(value_at(node, "message") for node in nodes.values())
+
+
+def last_branch(record: dict[str, Any]) -> dict[str, Any]:
+    """The chat as it was last shown."""
+    nodes, branch = record["mapping"], {}
     id = record.get("current_node") or next(reversed(nodes))
-    while type(id) is str and id not in branch and type(nodes.get(id)) is dict:
-        branch[id] = nodes[id]
-        id = nodes[id].get("parent")
-    # A node whose message or parent is not where it should be must not pass for an empty one.
-    messages = [node.get("message", node) for node in reversed(branch.values())]
-    if not branch or (
-        len(branch) < len(nodes)
-        and "parent" not in next(reversed(branch.values()))
-        and value_at(next(reversed(branch.values())), "message")
-    ):
-        return {"mapping": None}
+    while id is not None:
+        node = nodes.get(id) if type(id) is str and id not in branch else None
+        if type(node) is not dict or (node.get("message") and "parent" not in node):
+            raise InputError(f"its tree of messages is broken at {id!r:.40}; export it again.")
+        branch[id], id = node, node.get("parent")
+    messages = (node.get("message", node) for node in reversed(branch.values()))
     about = {key: value for key, value in record.items() if key != "mapping"}
     return about | {"messages": [message for message in messages if message is not None]}

@@ -7,13 +7,14 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from da_builtins.formats.accounting import SAMPLE, Reading, check, vendors_error
-from da_builtins.formats.chat_layouts import CHAT, CHAT_LAYOUTS, reshaped
+from da_builtins.formats.chat_layouts import CHAT, CHAT_LAYOUTS, is_tree, last_branch
 from da_builtins.formats.conversations import by_conversation, oldest_first, with_speakers_alike
 from da_builtins.formats.json_layout import JsonLayout
 from da_builtins.formats.message_text import text_of
 from da_builtins.formats.paths import Steps, alternatives, follow, holding_any, holds_all, spelt_as
 from da_builtins.formats.records import is_dialog_jsonl, own_key
 from da_builtins.formats.times import SINCE_1970, are_milliseconds, are_times_of_day, cell_seconds
+from da_builtins.formats.turns import joined_if_words
 from da_component.plugin import (
     Dialog,
     InputError,
@@ -56,8 +57,11 @@ class Messages:
         return bool(source.json_sample) and (
             bool(source.options.columns.keys() & {"text", "messages"})
             or any(
-                _is_message(record, layout) or vendors_error(record) or _chats(record, layout)
-                for record in map(reshaped, source.json_sample)
+                _is_message(record, layout)
+                or is_tree(record)
+                or vendors_error(record)
+                or _chats(record, layout)
+                for record in source.json_sample
             )
         )
 
@@ -67,7 +71,7 @@ class Messages:
         log: list[tuple[str, Any]] = []
         for place, record in source.json_values():
             try:
-                record = reshaped(record)
+                record = last_branch(record) if is_tree(record) else record
                 if not (chats := _chats(record, layout)):
                     log.append((place, record))
                 for about, messages in chats:
@@ -88,7 +92,9 @@ def _is_message(record: Any, layout: JsonLayout, listed: bool = False) -> bool:
     if any(type(follow(record, steps)) in (str, int) for steps in paths.speaker):
         return any(text is not None and text != {} for text in texts)
     # Beside a list, the text is more likely that of a whole recording, and the list its parts.
-    alone = listed or not any(type(each) is list and each for each in record.values())
+    alone = not any(type(each) is list and each for each in record.values())
+    if listed:  # Any JSON has lists of texts, so it takes the user's word to make them messages.
+        alone = layout.text != CHAT.text
     return alone and any(type(text) is str for text in texts)
 
 
@@ -99,7 +105,9 @@ def _chats(node: Any, layout: JsonLayout, depth: int = 0) -> list[tuple[_Message
     if type(node) is list:
         if any(_is_message(each, layout, True) and not _named(each, layout) for each in node[:20]):
             return [({}, node)]
-        return [chat for each in node for chat in _chats(each, layout, depth + 1)]
+        chats = [chat for each in node for chat in _chats(each, layout, depth + 1)]
+        # Lists of one each are more likely a recogniser's best guesses.
+        return chats if len(chats) == 1 or any(len(own) > 1 for _, own in chats) else []
     if steps := _named(node, layout):
         messages = follow(node, steps)
         inner = [
@@ -307,5 +315,5 @@ def _dialog(id: Any, items: list[Any], about: _Message, dialogs: int) -> list[Di
         extra["unspoken_messages"] = [each for each in items if not isinstance(each, Turn)]
     extra = {f"own:{k}" if k in ("id", "audio", "turns") else k: v for k, v in extra.items()}
     check_nesting(extra)
-    turns = with_speakers_alike(oldest_first(turns))
+    turns = with_speakers_alike(joined_if_words(oldest_first(turns)))
     return [Dialog(id=id, turns=turns, extra=extra or None)] if turns else []

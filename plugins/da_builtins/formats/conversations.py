@@ -33,19 +33,15 @@ def by_conversation(ids: Iterable[Id], items: Iterable[Item]) -> dict[Id | None,
 
 def oldest_first(turns: list[Turn]) -> list[Turn]:
     """Some exports list the newest message first, which the dates that they carry show."""
-    if len(turns) < 2 or not turns[0].extra:
-        return turns
     backwards = False
-    for steps, first in leaves(turns[0].extra):
-        if (newest := _moment(first)) is None:
+    for steps, first in leaves(turns[0].extra) if len(turns) > 1 else ():
+        if (kind := type(_moment(first))) is type(None):
             continue
-        oldest = _moment(follow(turns[-1].extra, steps))
-        if type(oldest) is not type(newest) or oldest == newest:
-            continue
-        moments = [_moment(follow(turn.extra, steps)) for turn in turns] if oldest < newest else []
-        if not moments or any(type(b) is not type(a) or a < b for a, b in pairwise(moments)):
-            return turns
-        backwards = True
+        dated = (_moment(follow(turn.extra, steps)) for turn in turns)
+        for one, following in pairwise(each for each in dated if type(each) is kind):
+            if one < following:
+                return turns
+            backwards = backwards or one > following
     return turns[::-1] if backwards else turns
 
 

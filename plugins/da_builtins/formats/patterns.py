@@ -18,11 +18,12 @@ _DATE = (
     r"\d{1,4}\u200f?[-/.年]\s?\d\d?\u200f?[-/.月]\s?\d{1,4}"
     rf"|\d\d?\.?[ -]{_MONTH}(?:[ -]\d{{4}}|-\d\d)|{_MONTH} \d\d?, \d{{4}}"
 )
-_HALF_DAY = r"\s?[AaPp]\.?\s?[Mm]\b\.?"
+_HALF_DAY = r"\s?(?:[AaPp]\.?\s?[Mm]\b\.?|[上下]午|Uhr\b|(?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b(?!:))"
 # Between a date and its time, and before the mark that closes them, a locale may put any word.
+_ANY_HALF_DAY = r"(?!\s[A-Z][a-z])[^\d\n:\[\]<]{1,16}?(?=\]|\s[-–]\s[^:]{1,80}:)"
 _DATED = (
     rf"(?:{_DATE})[^\d\n\[\]]{{1,16}}?\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?:[.,]\d{{1,6}})?"
-    rf"(?:Z|[+-]\d\d:?\d\d|[^\d\n:\[\]<]{{1,16}}?(?=\]|\s[-–]\s[^:]{{1,80}}(?::|$))|{_HALF_DAY}|\sUTC)?"
+    rf"(?:Z|[+-]\d\d:?\d\d|{_ANY_HALF_DAY}|(?:{_HALF_DAY}){{1,2}})?"
     rf"|{CLOCK}(?:{_HALF_DAY})?,\s(?:{_DATE})"
 )
 _SECONDS = r"\d{1,6}\.\d{1,6}s?"
@@ -33,7 +34,7 @@ _STAMPS = (
 )
 _PIECE = re.compile(r"\{(\w*)\}|\s+|.", re.DOTALL)
 _TIME = rf"(?P<open>[\[(] ?)?{_STAMP}(?(open) ?[\])])"
-_AFTER_TIME = r"(?:\s{0,8}[-–|:]\s|\s|$|(?<=[\])]))\s{0,40}"
+_AFTER_TIME = r"(?:\s{0,8}[-–|:](?:\s|$)|\s|$|(?<=[\])]))\s{0,40}"
 _FIELDS = {
     "time": _TIME,
     "start": rf"(?P<start>{CLOCK}|\d{{1,9}}(?:[.,]\d{{1,9}})?)",

@@ -86,7 +86,10 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
     turns = unnamed(interleave(_named_by_channel(streams, layout)))
     wordless = [*said.wordless("segment", lists), *heard.wordless("word", ())]
     spoken = [*said.spoken(), *heard.spoken()] if wordless else []
-    check(Reading(turns=turns, wordless=wordless, spoken=spoken, fields=[record]), options)
+    reading = Reading(turns=turns, wordless=wordless, spoken=spoken, fields=[record])
+    if any(said.speakers) and not any(heard.speakers):
+        reading.fields, reading.speakers = segments, said.speakers
+    check(reading, options)
     extra = {"unspoken_messages": aside} if (aside := said.unspoken + heard.unspoken) else {}
     check_nesting(extra)
     return [Dialog(turns=turns, extra=extra or None)] if turns else []
@@ -227,9 +230,9 @@ def _named_by_channel(streams: list[_Stream], layout: JsonLayout) -> Iterator[Ru
     voices: dict[str | None, set[str | None]] = {}
     for channel, runs in streams:
         voices.setdefault(channel, set()).update(run.speaker for run in runs)
-    everyone = [speaker for speakers in voices.values() for speaker in speakers]
+    everyone = [speaker for name, speakers in voices.items() if name for speaker in speakers]
     distinct = len(set(everyone)) == len(everyone)
-    apart = len(voices) > 1 or layout.first_channel
+    apart = len(voices.keys() - {None}) > 1 or layout.first_channel
     order = {channel: number for number, channel in enumerate(voices)}
     for channel, runs in streams:
         if channel is not None and apart:

@@ -102,6 +102,14 @@ def interleave(unordered: Iterable[Run]) -> list[Turn]:
     return [join_runs(turn) for turn in turns]
 
 
+def joined_if_words(turns: list[Turn]) -> list[Turn]:
+    """A long list of single words with their times is a recogniser's, and no chat."""
+    if len(turns) < 8 or any(turn.end is None or " " in turn.text.strip() for turn in turns):
+        return turns
+    words = [Word(turn.text.strip(), turn.start, turn.end) for turn in turns]
+    return interleave(runs_of(words, [turn.speaker for turn in turns]))
+
+
 def unnamed(turns: list[Turn]) -> list[Turn]:
     """Without the stand-in names, which have kept the voices apart."""
     return [
