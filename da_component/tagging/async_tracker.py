@@ -44,6 +44,8 @@ class AsyncDialogActTracker:
         self._tracker = DialogActTracker(model, self._address) if self._in_process else None
         self._opening = threading.Lock()
         self._threads = ThreadPoolExecutor(_THREADS, "da-component")
+        # A stalled store may hold all of those.
+        self._storeless_threads = ThreadPoolExecutor(2, "da-component")
         self._last_change: dict[str, Future[Any]] = {}
         self._scheduling = threading.RLock()
 
@@ -167,7 +169,7 @@ class AsyncDialogActTracker:
             earlier = [self._last_change[key] for key in keys if key in self._last_change]
             if quick and not earlier and (self._in_process or not keys):
                 return run()
-            future = self._threads.submit(run)
+            future = (self._threads if keys else self._storeless_threads).submit(run)
             if changes:
                 self._last_change.update(dict.fromkeys(keys, future))
                 future.add_done_callback(done)
@@ -182,6 +184,7 @@ class AsyncDialogActTracker:
 
 def _is_quick(text: object, details: dict[str, Any]) -> bool:
     context = details.get("context")
-    held = [getattr(turn, "text", "") for turn in context] if isinstance(context, list) else ()
-    characters = sum(len(each) for each in (text, *held) if isinstance(each, str))
+    held = context if isinstance(context, list) else ()
+    untagged = [turn.text for turn in held if isinstance(turn, Turn) and turn.model is None]
+    characters = sum(len(each) for each in (text, *untagged) if isinstance(each, str))
     return characters <= _QUICK_CHARACTERS and details.get("audio") is None

@@ -1,7 +1,7 @@
 """What a turn in progress means for the other side: whether and when to answer, or to stop."""
 
 from collections.abc import Sequence
-from math import log, prod
+from math import exp, log, prod
 
 from msgspec.structs import replace
 
@@ -15,6 +15,7 @@ _SILENCE_PER_LOG_ODDS = 0.3
 _SHORTEST_SILENCE = 0.1
 _LONGEST_SILENCE = 2.5
 _SILENCE_AFTER_HOLD = 5.0
+_AUDIO_WEIGHT = 0.5
 
 _BACKCHANNEL_ACTS = ("acknowledge", "assessment", "thanks")
 _REPLY_INVITING_ACTS = ("yes_no_question", "wh_question", "choice_question", "offer", "request")
@@ -34,11 +35,20 @@ def with_turn_taking(view: TurnView, boundaries: Floats | None, context: Sequenc
 
 def seconds_to_wait(complete: float, units: Sequence[Unit], silence: float) -> float:
     """How much more silence to allow before replying."""
-    complete = min(max(complete, 1e-6), 1 - 1e-6)
-    needed = _SILENCE_AT_EVEN_ODDS - _SILENCE_PER_LOG_ODDS * log(complete / (1 - complete))
+    needed = _SILENCE_AT_EVEN_ODDS - _SILENCE_PER_LOG_ODDS * log_odds(complete)
     needed = min(max(needed, _SHORTEST_SILENCE), _LONGEST_SILENCE)
     holding = (1 - complete) * units[-1].scores.get("hold", 0.0) if units else 0.0
     return max(0.0, needed + holding * (_SILENCE_AFTER_HOLD - needed) - silence)
+
+
+def with_audio_evidence(complete: float, by_audio: float) -> float:
+    """Join `complete` to the same probability from a model that hears the voice."""
+    return 1 / (1 + exp(-log_odds(complete) - _AUDIO_WEIGHT * log_odds(by_audio)))
+
+
+def log_odds(probability: float) -> float:
+    probability = min(max(probability, 1e-6), 1 - 1e-6)
+    return log(probability / (1 - probability))
 
 
 def _interrupts_by_acts(units: Sequence[Unit], context: Sequence[Turn]) -> float:
