@@ -56,9 +56,20 @@ class TurnView:
         """When a run of words starts and ends, as far as the turn tells."""
         if self.timed:
             words = self.timed[first:stop]
-            start = next((word.start for word in words if word.start is not None), None)
-            end = next((word.end for word in reversed(words) if word.end is not None), None)
+            start, end = _edge(words, "start"), _edge(words[::-1], "end")
         else:
             start = self.turn.start if first == 0 else None
             end = self.turn.end if stop == len(self.words) else None
-        return start, end
+        return start, None if start is not None and end is not None and end < start else end
+
+
+def _edge(words: Sequence[Word], side: str) -> float | None:
+    """The first word's time, or that of a word with both times behind words that have none.
+
+    A word with one time is the edge of a caption, and inside a run that says nothing of its edges.
+    """
+    for place, word in enumerate(words):
+        if word.start is not None or word.end is not None:
+            time: float | None = getattr(word, side)
+            return time if not place or None not in (word.start, word.end) else None
+    return None

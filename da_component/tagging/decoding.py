@@ -13,6 +13,7 @@ from math import inf, log
 import numpy as np
 
 from da_component.contracts.parts import SequenceModel, UnitScores
+from da_component.records.dialog import Word
 from da_component.records.view import Floats, TurnView
 from da_component.records.words import Range
 
@@ -20,6 +21,8 @@ _BLOCK_WORDS = 32
 _OPEN_GAPS = 3
 # Acts seldom outweigh more log odds than this, so costlier candidates are not classified.
 _MOST_COST = 2.0
+_LONG_SILENCE = 10.0
+_SLOWEST_WORD = 1.0  # The seconds that are allowed for a word whose end is not known.
 
 
 @dataclass(slots=True)
@@ -31,6 +34,21 @@ class Candidate:
 
 Block = list[Candidate]
 """The first is the threshold's choice."""
+
+
+def with_silences(boundaries: Floats, words: Sequence[Word]) -> Floats:
+    """Make a boundary certain wherever the speaker falls silent for long."""
+    gaps, heard_until = [], inf
+    for place, word in enumerate(words):
+        if (start := word.start) is not None:
+            if start - heard_until > _LONG_SILENCE:
+                gaps.append(place - 1)
+            heard_until = start
+        heard_until = heard_until + _SLOWEST_WORD if word.end is None else word.end
+    if gaps:
+        boundaries = boundaries.copy()
+        boundaries[gaps] = 1
+    return boundaries
 
 
 def cut_at(boundaries: Floats, threshold: float) -> list[Range]:

@@ -169,6 +169,8 @@ class Pipeline:
         for step, boundaries in zip(steps, self.segmenter.segment([step.view for step in steps])):
             if step.layout:
                 boundaries = step.layout.constrain(boundaries)
+            if step.view.timed:
+                boundaries = decoding.with_silences(boundaries, step.view.timed)
             step.boundaries = boundaries
             if not step.view.spans:
                 step.view.spans = decoding.cut_at(boundaries, threshold)

@@ -27,6 +27,7 @@ def measures(audio, **details):
         ("a.wav", "PCM_16", 16000),
         ("a.wav", "FLOAT", 48000),
         ("a.wav", "ULAW", 8000),
+        ("a.wav", "GSM610", 8000),
         ("a.flac", "PCM_24", 22050),
         ("a.mp3", None, 44100),
     ],

@@ -91,6 +91,8 @@ def _is_message(record: Any, layout: JsonLayout, listed: bool = False) -> bool:
     texts = [follow(record, steps) for steps in paths.text]
     if any(type(follow(record, steps)) in (str, int) for steps in paths.speaker):
         return any(text is not None and text != {} for text in texts)
+    if any(holds_all(record, each.marks) for each in CHAT_LAYOUTS):
+        return True
     # Beside a list, the text is more likely that of a whole recording, and the list its parts.
     alone = not any(type(each) is list and each for each in record.values())
     if listed:  # Any JSON has lists of texts, so it takes the user's word to make them messages.

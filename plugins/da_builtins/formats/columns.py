@@ -72,7 +72,7 @@ def is_ours(header: Row) -> bool:
 
 def likeness(row: Row, wanted: Mapping[str, str]) -> int:
     """How many of the row's cells are headers that we know or that the user named."""
-    named = {_key(header) for header in wanted.values()}
+    named = {_key(header) for header in wanted.values() if header}
     keys = {_key(cell) for cell in row[:200] if len(cell) < 80}
     return len(keys & _ANY_NAME) + 2 * len(keys & named)
 

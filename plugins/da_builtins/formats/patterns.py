@@ -43,6 +43,9 @@ _FIELDS = {
     "": r".{1,120}?",
 }
 
+# With nothing else on its line, a name is told from a sentence only by its form.
+_LONE_NAME = r"(?P<speaker>\w[\w'’-]*(?:\.? [\w'’-]+){0,3})$"
+
 Fields = dict[str, str | None]
 
 
@@ -115,8 +118,8 @@ class Pattern:
 def pattern_of(written: str, speakers: tuple[str, ...] = ()) -> Pattern:
     """`\\n` parts lines and `\\t` is a tab, whether they are typed so or are the characters."""
     lines = written.split("\n") if "(?P<" in written else re.split(r"\n|\\n", written)
-    if len(lines) > 1 and lines[-1] in ("", "{text}"):
-        lines.pop()
+    if not speakers and lines[0] == "{speaker}" and lines[1:] in ([], ["{text}"]):
+        lines[0] = _LONE_NAME
     return Pattern(tuple(lines), tuple("{time}" in line for line in lines), speakers)
 
 

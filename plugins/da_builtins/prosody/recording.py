@@ -126,13 +126,14 @@ def _open_file(path: Path) -> Recording:
     try:
         with Stream(path) as file:
             recording = Recording(str(path), file.samplerate, file.frames, file.channels, fetch)
-            return _decoded(recording, file) if file.format == "MP3" else recording
+            seeks = file.format != "MP3" and soundfile.SoundFile.seekable(file)
+            return recording if seeks else _decoded(recording, file)
     except soundfile.LibsndfileError as error:
         raise unreadable(error) from None
 
 
 def _decoded(header: Recording, stream: Any) -> Recording:
-    """Each seek in an MP3 scans it from the start, so decode it once, into a nameless file."""
+    """Decode once, into a nameless file: GSM cannot seek, and an MP3 is scanned at each seek."""
     spool, length = tempfile.TemporaryFile(), 0  # noqa: SIM115
     while len(block := stream.read(_DECODED_BLOCK, "float32", always_2d=True)):
         spool.write(block.astype(np.float16).tobytes())

@@ -45,6 +45,7 @@ def place_in_time(dialog: Dialog) -> list[Placed]:
         filled = [known[0][1]]
         for (first, start), (last, end) in pairwise(known):
             pace = (end - start) / max(1, characters[last] - characters[first])
+            pace = min(pace, 5 * _SECONDS_A_CHARACTER)  # The rest of a long gap is silence.
             filled += [
                 start + (characters[p] - characters[first]) * pace for p in range(first + 1, last)
             ]

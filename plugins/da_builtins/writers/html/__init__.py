@@ -50,6 +50,16 @@ class HtmlWriter:
 
 def _dialog_data(dialogs: Iterable[Dialog], colour: Colours) -> Iterator[Markup]:
     """Each dialog as the JSON that dialogs.js unpacks."""
+    spellings: dict[str, str] = {}
+
+    def spelt(speaker: str | None) -> str | None:
+        """One file's `doctor` is another's `Doctor`. In a short tag, though, case may matter."""
+        return (
+            spellings.setdefault(speaker.casefold(), speaker)
+            if speaker and speaker[3:]
+            else speaker
+        )
+
     for name, dialog in named(dialogs):
         boundaries = Boundaries(dialog)
         units = []
@@ -63,7 +73,7 @@ def _dialog_data(dialogs: Iterable[Dialog], colour: Colours) -> Iterator[Markup]
             units.append(
                 (
                     placed.turn,
-                    placed.speaker,
+                    spelt(placed.speaker),
                     unit.text,
                     act_name(unit),
                     unit.confidence and round(unit.confidence, 4),
