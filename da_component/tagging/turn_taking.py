@@ -2,19 +2,29 @@
 
 from collections.abc import Sequence
 from math import exp, log, prod
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from da_component.records.dialog import Turn, Unit
 from da_component.records.view import Floats, TurnView
 
-# The chance that a pause goes on falls about exponentially, so the silence that makes a reply safe
-# grows with the log odds against `complete`. recipes/en_general/live_figures fits these seconds.
-_SILENCE_AT_EVEN_ODDS = 0.9
-_SILENCE_PER_LOG_ODDS = 0.3
-_SHORTEST_SILENCE = 0.1
-_LONGEST_SILENCE = 2.5
-_SILENCE_AFTER_HOLD = 5.0
+
+class Patience(NamedTuple):
+    """The seconds of silence to allow. `live_figures --dev`, among the recipes, fits the first two.
+
+    Longer pauses are about exponentially rarer, so the silence that makes a reply safe grows in
+    step with the log odds against `complete`.
+    """
+
+    at_even_odds: float = 0.9
+    per_log_odds: float = 0.3
+    shortest: float = 0.1
+    longest: float = 2.5
+    after_hold: float = 5.0
+
+
+_PATIENCE = Patience()
 _AUDIO_WEIGHT = 0.5
 
 _BACKCHANNEL_ACTS = ("acknowledge", "assessment", "thanks")
@@ -33,12 +43,14 @@ def with_turn_taking(view: TurnView, boundaries: Floats | None, context: Sequenc
     return replace(turn, complete=complete, wait=wait, interrupts=interrupts)
 
 
-def seconds_to_wait(complete: float, units: Sequence[Unit], silence: float) -> float:
+def seconds_to_wait(
+    complete: float, units: Sequence[Unit], silence: float, patience: Patience = _PATIENCE
+) -> float:
     """How much more silence to allow before replying."""
-    needed = _SILENCE_AT_EVEN_ODDS - _SILENCE_PER_LOG_ODDS * log_odds(complete)
-    needed = min(max(needed, _SHORTEST_SILENCE), _LONGEST_SILENCE)
+    needed = patience.at_even_odds - patience.per_log_odds * log_odds(complete)
+    needed = min(max(needed, patience.shortest), patience.longest)
     holding = (1 - complete) * units[-1].scores.get("hold", 0.0) if units else 0.0
-    return max(0.0, needed + holding * (_SILENCE_AFTER_HOLD - needed) - silence)
+    return max(0.0, needed + holding * (patience.after_hold - needed) - silence)
 
 
 def with_audio_evidence(complete: float, by_audio: float) -> float:
