@@ -9,12 +9,10 @@ While the caller is silent: are they done, or only thinking?
 import sys
 from collections.abc import Iterator
 
-from da_component import DialogActTracker, Word
+from da_component import DialogActTracker, Turn, Word
 
 TICK = 0.1
-DONE_ABOVE = 0.9
-LONGEST_WAIT = 2.0
-FOLLOWING = {"acknowledge", "accept", "assessment", "hold"}
+WORDS_A_SECOND = 2.5
 
 # What a streaming recogniser would report.
 CALLER = [
@@ -27,17 +25,16 @@ CALLER = [
         *(("yes", 12.0, 12.2), ("that", 12.2, 12.4), ("works", 12.4, 12.8)),
     ]
 ]
-# What the agent says, its act, and for how many seconds it speaks.
 REPLIES = [
-    ("Your parcel has left our depot, and it will reach you on the fourteenth.", "statement", 6.0),
-    ("Is the fifteenth better?", "yes_no_question", 1.5),
-    ("I'll move it to the fifteenth.", "offer", 1.5),
+    "Your parcel has left our depot, and it will reach you on the fourteenth. Is that all?",
+    "Is the fifteenth better?",
+    "I'll move it to the fifteenth.",
 ]
 
 
 def stream() -> Iterator[tuple[float, list[Word], bool]]:
     """At each tick: the time, the words that have just ended, and whether a voice is heard."""
-    for tick in range(round((CALLER[-1].end + LONGEST_WAIT) / TICK) + 2):
+    for tick in range(round((CALLER[-1].end + 3) / TICK) + 2):
         now = tick * TICK
         ended = [word for word in CALLER if round(word.end / TICK) == tick]
         yield now, ended, any(word.start < now < word.end - TICK / 2 for word in CALLER)
@@ -46,32 +43,32 @@ def stream() -> Iterator[tuple[float, list[Word], bool]]:
 def main(model: str = "en-general") -> None:
     tracker, replies = DialogActTracker(model), iter(REPLIES)
 
-    def speak(now: float) -> float:
-        text, act, seconds = next(replies, ("Anything else?", "yes_no_question", 1.0))
-        tracker.track(text, "call", "agent", act=act)
-        print(f"{now:5.1f}  agent: {text}")
-        return now + seconds
+    def speak(now: float) -> tuple[Turn, float]:
+        reply = tracker.track(next(replies, "Anything else?"), "call", "agent")
+        print(f"{now:5.1f}  agent: {reply.text}")
+        return reply, now
 
-    speaking_until = speak(0)
+    reply, began = speak(0)
     words: list[Word] = []
     for now, ended, voice in stream():
         words += ended
-        if not words or voice:
+        if not words or (voice and not ended):
             continue
         text, silence = " ".join(word.text for word in words), max(0, now - words[-1].end)
-        turn = tracker.peek(text, "call", "caller", words=words, silence=silence)
-        if now < speaking_until and any(unit.act not in FOLLOWING for unit in turn.units):
-            print(f"{now:5.1f}  '{text}' is an interruption: stop speaking")
-            speaking_until = now
-        if silence < 2 * TICK or (turn.complete < DONE_ABOVE and silence < LONGEST_WAIT):
-            continue
-        turn = tracker.track(text, "call", "caller", words=words)
-        words = []
-        if now < speaking_until:
+        spoken = " ".join(reply.text.split()[: int((now - began) * WORDS_A_SECOND)])
+        during = None if spoken == reply.text else spoken
+        turn = tracker.peek(text, "call", "caller", words=words, silence=silence, during=during)
+        if during is None:
+            if not voice and turn.wait == 0:
+                turn = tracker.track(text, "call", "caller", words=words)
+                print(f"{now:5.1f}  '{text}' ({turn.act}) is done after {silence:.1f} s of silence")
+                (reply, began), words = speak(now), []
+        elif turn.interrupts > 0.5:
+            reply = tracker.amend("call", index=reply.index, text=spoken)
+            print(f"{now:5.1f}  '{text}' is an interruption: stop after '{spoken}'")
+        elif silence > 3 * TICK:
             print(f"{now:5.1f}  '{text}' is a backchannel: speak on")
-        else:
-            print(f"{now:5.1f}  '{text}' ({turn.act}) is done after {silence:.1f} s of silence")
-            speaking_until = speak(now)
+            words = []
 
 
 if __name__ == "__main__":
