@@ -103,7 +103,11 @@ def _marks(
 
 
 def _joined(pieces: Sequence[str]) -> str:
-    return join_words(filter(None, pieces)).replace("\n ", "\n")
+    """No space follows a line break between pieces, and code keeps its indentation."""
+    text = ""
+    for piece in filter(None, pieces):
+        text = join_words([text, piece]) if text and text[-1] != "\n" else text + piece
+    return text
 
 
 def _acts(label: str) -> str | list[str]:
