@@ -22,6 +22,7 @@ from da_component.contracts.parts import (
     UnitScores,
 )
 from da_component.contracts.reports import Mistake, ReportRequest
+from da_component.contracts.speech import Clip, Recogniser, Recognition, load_recogniser
 from da_component.contracts.stores import (
     Append,
     HistoryQuery,
@@ -34,6 +35,7 @@ from da_component.contracts.training_job import TrainingJob, load_part
 from da_component.errors import (
     DialogActError,
     InputError,
+    MissingExtraError,
     ModelError,
     SettingsError,
     StoreError,
@@ -41,6 +43,7 @@ from da_component.errors import (
     needs_extra,
     suggest,
 )
+from da_component.files.recordings import is_recording
 from da_component.files.source import ReadOptions, Source, parse_json
 from da_component.records.bare import bare_word
 from da_component.records.dialog import Answer, Dialog, Entity, Link, Syllable, Turn, Unit, Word
@@ -59,6 +62,7 @@ __all__ = [
     "Append",
     "Audio",
     "Classifier",
+    "Clip",
     "Corpus",
     "CorpusRequest",
     "Dialog",
@@ -70,6 +74,7 @@ __all__ = [
     "HistoryQuery",
     "InputError",
     "Link",
+    "MissingExtraError",
     "Mistake",
     "ModelError",
     "Normaliser",
@@ -77,6 +82,8 @@ __all__ = [
     "Plugin",
     "ReadOptions",
     "ReadsTimes",
+    "Recogniser",
+    "Recognition",
     "ReportRequest",
     "Rewrite",
     "Segmenter",
@@ -104,10 +111,12 @@ __all__ = [
     "dialog_state",
     "encode_dialog",
     "hookimpl",
+    "is_recording",
     "is_unspaced",
     "join_words",
     "limits",
     "load_part",
+    "load_recogniser",
     "located",
     "needs_extra",
     "parse_json",

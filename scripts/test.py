@@ -2,7 +2,7 @@
 
 With --rasa it also builds the Rasa environment, which needs Python 3.10, and tests there.
 With --voice it does so for Pipecat and LiveKit, which pin other releases of some libraries.
-Tests that need a missing program (redis-server, timbl, praat, chromium) are skipped.
+Tests that need a missing program (redis-server, timbl, praat, espeak-ng, chromium) are skipped.
 """
 
 import sys

@@ -68,3 +68,21 @@ def tiny_transformer(tmp_path_factory):
     torch.manual_seed(0)
     transformers.BertModel(config).save_pretrained(folder)
     return {"transformer": {"encoder": str(folder), "epochs": 8, "learning_rate": 1e-3}}
+
+
+@pytest.fixture(autouse=True)
+def own_cache(monkeypatch, tmp_path_factory, request):
+    """No test reads or writes the transcripts of whoever runs it."""
+    name = f"cache-{id(request.node)}"
+    monkeypatch.setenv("DA_COMPONENT_CACHE", str(tmp_path_factory.getbasetemp() / name))
+
+
+@pytest.fixture(scope="session")
+def whisper_tiny(tmp_path_factory):
+    """The folder of OpenAI's smallest Whisper, converted for faster-whisper."""
+    pytest.importorskip("faster_whisper"), pytest.importorskip("transformers")
+    from ctranslate2.converters import TransformersConverter
+
+    files = ["tokenizer.json", "preprocessor_config.json"]
+    converter = TransformersConverter("openai/whisper-tiny", copy_files=files)
+    return converter.convert(str(tmp_path_factory.mktemp("whisper") / "tiny"), quantization="int8")

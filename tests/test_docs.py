@@ -26,7 +26,7 @@ COMMAND = re.compile(
     r"^(?:    |\$ )?da-component ((?:tag|train|evaluate|convert|info|plugins)\b.*)", re.M
 )
 # These need a cluster, a published corpus, a download or minutes. Only their options are checked.
-NOT_RUN = re.compile(r"--ray|swda|ami/|topics|transformer|neural")
+NOT_RUN = re.compile(r"--ray|recordings/|\.m4a|swda|ami/|topics|transformer|neural")
 NEEDS = {"--audio": "parselmouth", "fused": "sklearn", "ending": "da_example"}
 
 

@@ -1,17 +1,15 @@
 """Messages and progress bars, which go to standard error."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from threading import Lock
 from time import monotonic
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from da_component.records.terminal import printable
-
-if TYPE_CHECKING:
-    from da_component.contracts.training_job import Progress
 
 _QUIET_SECONDS = 0.5
 
@@ -30,20 +28,24 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextmanager
-def progress_bars(wanted: bool = True) -> Iterator["Progress"]:
+def progress_bars(wanted: bool = True) -> Iterator[Callable[..., None]]:
     """Bars for long work on a terminal. Short work never shows one, nor imports rich."""
     shown, start = wanted and sys.stderr.isatty(), monotonic()
     bars: Any = None
     tasks: dict[str, Any] = {}
 
-    def progress(task: str, done: int, total: int) -> None:
+    lock = Lock()
+
+    def progress(task: str, done: int, total: int, detail: str = "") -> None:
         nonlocal bars
         if not shown or (done and monotonic() - start < _QUIET_SECONDS):
             return
-        bars = bars or stack.enter_context(_bars())
-        if task not in tasks:
-            tasks[task] = bars.add_task(task, total=total or None)
-        bars.update(tasks[task], completed=done, total=total or None)
+        with lock:
+            bars = bars or stack.enter_context(_bars())
+            if task not in tasks:
+                tasks[task] = bars.add_task(task, total=total or None)
+        description = f"{task} {detail}".strip()
+        bars.update(tasks[task], completed=done, total=total or None, description=description)
 
     with ExitStack() as stack:
         yield progress

@@ -13,10 +13,11 @@ import click
 from msgspec.structs import replace
 
 from da_component.cli.console import counted, progress_bars, report_error, say
+from da_component.cli.transcribing import transcribing
 from da_component.contracts.files import ForTerminals, OneDialog
 from da_component.errors import InputError
 from da_component.files.derived import derived_inputs
-from da_component.files.inputs import Input, list_inputs, user_path
+from da_component.files.inputs import Input, list_inputs, user_path, without_named_recordings
 from da_component.files.journal import Entry, Journal, source_digests
 from da_component.files.output import (
     check_not_input,
@@ -72,7 +73,7 @@ class Destination:
                     f"{others[0].label} on; name a file to have it read."
                 )
         check_not_input(outputs, inputs)
-        return inputs
+        return without_named_recordings(inputs)
 
     def write(
         self, work: Work, run: Runner, inputs: list[Input], dialog: Dialog | None = None
@@ -95,7 +96,10 @@ class Destination:
             check_replaceable(self.path, self._journal)
         # One file in and one file out: a result with dialogs missing would not be whole.
         strict = self.path and not folder and len(inputs) == 1
-        with progress_bars(bool(self.path) or not sys.stdout.isatty()) as progress:
+        with (
+            progress_bars(bool(self.path) or not sys.stdout.isatty()) as progress,
+            transcribing(inputs if dialog is None else [], work.options, progress),
+        ):
             job = Job(
                 work,
                 run,

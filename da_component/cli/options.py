@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from da_component.files.source import ReadOptions
+from da_component.paths import user_path
 
 Decorator = Callable[[Any], Any]
 PROBABILITY = click.FloatRange(0, 1)
@@ -36,6 +37,11 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
         return name and "x".encode(name) and name
     except LookupError:
         raise click.BadParameter(f"{name!r} is unknown; try utf-8, utf-16 or cp1252.") from None
+
+
+def _from_anywhere(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
+    """A worker on Ray has a working directory of its own."""
+    return str(user_path(name).absolute()) if name and user_path(name).is_dir() else name
 
 
 def gather_read_options(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -116,6 +122,29 @@ read_options = _together(
         "--as-spoken", is_flag=True, help="Of a published corpus: leave interrupted units apart."
     ),
     click.option("--bare", is_flag=True, help="Lower the case and drop the punctuation."),
+    click.option(
+        "--recogniser",
+        "--recognizer",
+        metavar="NAME",
+        help="The plugin that transcribes recordings.",
+    ),
+    click.option(
+        "--recogniser-model",
+        "--recognizer-model",
+        metavar="NAME_OR_FOLDER",
+        callback=_from_anywhere,
+        help="Its model, such as base, small or turbo.",
+    ),
+    click.option(
+        "--speakers",
+        "speaker_count",
+        type=click.IntRange(1),
+        metavar="N",
+        help="How many people speak in each recording, if not counted.",
+    ),
+    click.option(
+        "--spoken-language", metavar="CODE", help="The recordings' language, if not detected."
+    ),
 )
 output_options = _together(
     click.option(

@@ -63,7 +63,7 @@ def tag(
 ) -> None:
     """Cut turns into units, and give each its act.
 
-    A PATH is a transcript, a folder of them, a published corpus, or - for standard input.
+    A PATH is a transcript, a recording, a folder of them, a corpus, or - for standard input.
 
     \b
       da-component tag --text "Yes, Tuesday works. Where do we meet?"

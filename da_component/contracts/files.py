@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO, Literal, Protocol, runtime_checkable
 from da_component.records.dialog import Dialog
 
 if TYPE_CHECKING:
-    from da_component.files.source import Source
+    from da_component.files.source import ReadOptions, Source
 
 
 class Format(Protocol):
@@ -65,6 +65,20 @@ class ReadsAnyText(Protocol):
     """A format of last resort: that it recognises a file does not show the file to be its own."""
 
     any_text: bool
+
+
+@runtime_checkable
+class Transcribes(Protocol):
+    """A format of recordings. They are slow to read, so each is a task of its own."""
+
+    def prepare(self, recordings: Sequence[Path], options: "ReadOptions") -> None:
+        """Called once before the workers start: fetch what they would all need."""
+
+    def seconds(self, recording: Path) -> float:
+        """Its length, or 0 if that is unknown."""
+
+    def share_done(self, recording: Path, options: "ReadOptions") -> float:
+        """How much of it any process has transcribed, from 0 to 1."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ PART_KINDS: tuple[PartKind, ...] = get_args(PartKind)
 """What a model is made of, in the order of training: each may use those before it."""
 HOOKS = {
     kind: "register_corpora" if kind == "corpus" else f"register_{kind.replace(' ', '_')}s"
-    for kind in (*PART_KINDS, "format", "corpus", "writer", "store", "model")
+    for kind in (*PART_KINDS, "format", "recogniser", "corpus", "writer", "store", "model")
 }
 
 

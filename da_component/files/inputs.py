@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,15 +14,20 @@ from da_component.contracts.files import ClaimsSuffixes, Format, JoinsFiles, Loo
 from da_component.contracts.registry import installed
 from da_component.errors import InputError
 from da_component.files.published import find_corpus
+from da_component.files.recordings import (
+    is_recording,
+    list_recordings,
+    recording_beside,
+    recordings_named_in,
+    recordings_of,
+)
 from da_component.files.source import ReadOptions, Source
 from da_component.paths import PathName, user_path
 
-_RECORDINGS = (".wav", ".flac", ".aiff", ".aif", ".mp3")  # What Praat opens, best first.
-_NOT_TRANSCRIPTS = frozenset(_RECORDINGS) | {
+_NOT_TRANSCRIPTS = {
     f".{suffix}"
     for suffixes in (
-        "aac amr au m4a ogg opus pcm raw sph wma avi m4v mkv mov mp4 mpeg mpg webm wmv",
-        "bmp gif heic ico jpeg jpg png svg tif tiff webp htm html css js parquet",
+        "bmp gif heic ico jpeg jpg png svg tif tiff webp htm html css js parquet pcm raw",
         "pitch pitchtier intensity intensitytier formant pointprocess praat pfs pfsx rttm",
         "bak conf db ini lnk lock m3u part tmp py pyc sh ipynb toml yaml yml",
     )
@@ -42,7 +47,11 @@ class Input:
     """Distinct within the job. It is the id of a dialog that has none."""
     paths: tuple[Path, ...] = ()
     recording: Path | None = None
-    """The recording of the same name that lies beside it."""
+    """The recording of the same name that lies beside it, or the file itself if it is one."""
+
+    @property
+    def is_recording(self) -> bool:
+        return self.paths == (self.recording,)
 
     @property
     def label(self) -> str:
@@ -69,12 +78,25 @@ def list_inputs(
             files.setdefault(_absolute(file), file)
     root = _common_folder(given)
     inputs = [Input("stdin")] if "-" in names else []
-    for path, members in _gathered(list(files.values()), chosen):
+    groups = dict(_gathered(list(files.values()), chosen))
+    transcribed, listing = _transcribed(groups), cache(list_recordings)
+    for path, members in groups.items():
+        if path in transcribed:
+            continue
         name = _absolute(path).removeprefix(root).strip(os.sep).replace(os.sep, "/")
         # A name that is not valid Unicode could not be written to any output.
         name = (name or path.name).encode(errors="backslashreplace").decode()
-        inputs.append(Input(name, members, _recording_beside(path)))
+        recording = path if is_recording(path) else recording_beside(path, listing)
+        inputs.append(Input(name, members, recording))
     return inputs
+
+
+def without_named_recordings(inputs: list[Input]) -> list[Input]:
+    """Leave out each recording that a dialog of another input has as its `audio`."""
+    if not any(input.is_recording for input in inputs):
+        return inputs
+    named = {name for input in inputs for path in input.paths for name in recordings_named_in(path)}
+    return [i for i in inputs if not (i.is_recording and os.path.realpath(i.paths[0]) in named)]
 
 
 @cache
@@ -166,12 +188,21 @@ def _belong_together(format: JoinsFiles, files: list[Path], options: ReadOptions
         return False  # Reading the file by itself will name the fault.
 
 
-def _recording_beside(transcript: Path) -> Path | None:
-    """For `call.vtt`, `call.wav`; and for `call.mp3.words.json`, `call.mp3`."""
-    stem = os.path.splitext(transcript)[0]  # noqa: PTH122
-    names = [stem + suffix for suffix in _RECORDINGS]
-    for suffix in _RECORDINGS:
-        before, found, _ = transcript.name.rpartition(f"{suffix}.")
-        if found:
-            names.insert(0, str(transcript.with_name(before + suffix)))
-    return next((Path(name) for name in names if os.path.isfile(name)), None)  # noqa: PTH113
+def _transcribed(groups: dict[Path, tuple[Path, ...]]) -> set[Path]:
+    """The recordings that have a transcript among the files."""
+    if not (recordings := list(filter(is_recording, groups))):
+        return set()
+    file_of = {
+        name: name if name in members else members[0]
+        for shared, members in groups.items()
+        for name in (shared, *members)
+        if not is_recording(name)
+    }
+    return recordings_of(file_of, recordings, lambda name: _is_transcript(file_of[name]))
+
+
+def _is_transcript(file: Path) -> bool:
+    """A call's details, which a telephone system saves beside its recording, are not."""
+    with suppress(InputError, OSError, UnicodeError), opened([file]) as (source,):
+        return bool(source.head) and any(each.recognises(source) for each in formats().values())
+    return False

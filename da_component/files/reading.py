@@ -13,8 +13,17 @@ from msgspec.structs import replace
 from da_component.contracts.files import CorpusRequest, Format, JoinsFiles, Splittable
 from da_component.contracts.registry import installed
 from da_component.errors import InputError, located
-from da_component.files.inputs import Input, PathName, formats, list_inputs, opened, user_path
+from da_component.files.inputs import (
+    Input,
+    PathName,
+    formats,
+    list_inputs,
+    opened,
+    user_path,
+    without_named_recordings,
+)
 from da_component.files.published import find_corpus, read_corpus
+from da_component.files.recordings import is_recording
 from da_component.files.source import Lines, ReadOptions, Source
 from da_component.records.bare import bare_dialog
 from da_component.records.dialog import Dialog
@@ -30,7 +39,7 @@ def read_dialogs(
     The options are those of `ReadOptions`. A bad file or line raises InputError, unless there is
     an `on_error`: that is called with the error, and reading goes on.
     """
-    inputs = list_inputs(paths, **options)
+    inputs = without_named_recordings(list_inputs(paths, **options))
     return chain.from_iterable(read_input(each, on_error=on_error, **options) for each in inputs)
 
 
@@ -140,7 +149,7 @@ def _load_format(name: str) -> Format:
 def _format_of(source: Source) -> str:
     if source.options.format:
         return source.options.format
-    if not source.head:
+    if not source.head and not (source.path and is_recording(source.path)):
         raise InputError("no text was found in it.")
     for name, format in formats().items():
         if format.recognises(source):

@@ -48,6 +48,14 @@ class ReadOptions:
     tagset: str | None = None
     as_spoken: bool = False
     bare: bool = False
+    recogniser: str | None = None
+    """The plugin that transcribes recordings."""
+    recogniser_model: str | None = None
+    """The name or folder of its model."""
+    speaker_count: int | None = None
+    """How many people speak in each recording. Without it, they are counted."""
+    spoken_language: str | None = None
+    """Of the recordings, such as "de". Without it, it is detected."""
 
     @property
     def needs_acts(self) -> bool:

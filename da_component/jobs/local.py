@@ -36,7 +36,7 @@ def run_locally(
     """Without `jobs`, use the cores that the process's affinity and CPU quota allow."""
     first = [] if jobs == 1 else list(islice(tasks, _FEWEST_TASKS))
     tasks = chain(first, tasks)
-    if len(first) == _FEWEST_TASKS:
+    if len(first) == _FEWEST_TASKS or sum(task[-1].input.is_recording for task in first) > 1:
         from loky import cpu_count
 
         jobs = jobs or cpu_count() // (work.model.settings.threads if work.model else 1)

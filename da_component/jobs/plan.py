@@ -61,7 +61,9 @@ def input_bytes(input: Input) -> int | None:
 def cut_inputs(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piece]:
     for input in inputs:
         size = input_bytes(input)
-        if size and size > TASK_BYTES and (format := splittable_format(input, **options)):
+        if input.is_recording:
+            yield Piece(input, size or 0)
+        elif size and size > TASK_BYTES and (format := splittable_format(input, **options)):
             yield from _cut_lines(input, format, numbered=size > PART_BYTES)
         elif size is None or size > (_LARGE_BYTES if len(inputs) > 1 else TASK_BYTES):
             # It can only be read from its start, but many workers can tag what is read.
@@ -73,6 +75,9 @@ def cut_inputs(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piec
 def cut_singly(inputs: list[Input], options: Mapping[str, Any]) -> Iterator[Piece]:
     """A part for each dialog, for a format whose file holds only one."""
     for input in inputs:
+        if input.is_recording:
+            yield Piece(input, input_bytes(input) or 0)
+            continue
         dialogs, errors = Piece(input, 0).read(options)
         if errors:
             yield Piece(input, 0, None, [], errors)
@@ -88,7 +93,7 @@ def group_tasks(pieces: Iterable[Piece]) -> Iterator[Task]:
     for piece in pieces:
         task.append(piece)
         size += piece.size
-        if size >= TASK_BYTES:
+        if size >= TASK_BYTES or piece.input.is_recording:
             yield task
             task, size = [], 0
     if task:

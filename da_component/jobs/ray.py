@@ -84,4 +84,5 @@ def _dataset(work: Work, rows: list[dict[str, bytes]], jobs: int | None) -> "ray
 def _absolute(piece: Piece) -> Piece:
     """A worker has a working directory of its own."""
     paths = tuple(path.absolute() for path in piece.input.paths)
-    return replace(piece, input=replace(piece.input, paths=paths))
+    recording = piece.input.recording and piece.input.recording.absolute()
+    return replace(piece, input=replace(piece.input, paths=paths, recording=recording))

@@ -50,8 +50,8 @@ def test_what_is_plainly_no_transcript_is_passed_over(folder):
     ]
     root = folder({"a.txt": "A: hi", "out.csv": "x"} | dict.fromkeys(others, "\0"))
     assert [each.name for each in list_inputs(root, exclude=[root / "out.csv"])] == ["a.txt"]
-    with pytest.raises(InputError, match=r"a\.WAV.*--from"):
-        ids(root / "a.WAV")
+    with pytest.raises(InputError, match=r"a\.PitchTier.*--from"):
+        ids(root / "a.PitchTier")
 
 
 def test_a_link_to_a_folder_above_is_not_followed_for_ever(folder):
@@ -85,7 +85,7 @@ def test_bad_files_and_lines_are_named_and_the_rest_is_read(folder):
 
 def test_a_folder_without_transcripts_is_an_error(folder):
     with pytest.raises(InputError, match="no transcript"):
-        ids(folder({"a.wav": ""}))
+        ids(folder({"a.png": ""}))
 
 
 def test_an_input_can_be_read_in_another_process(folder):

@@ -44,6 +44,7 @@ def cluster():
         environment = {
             **os.environ,
             "HOME": home,
+            "DA_COMPONENT_CACHE": home,
             "RAY_TMPDIR": home,
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
@@ -95,3 +96,15 @@ def test_parquet_is_that_of_one_process_and_a_bad_file_is_named(cli, cluster):
 
 def test_no_cluster_is_started_unasked(cli):
     assert "joins a running cluster" in cli("tag -m toy --text hi --ray local", status=1).stderr
+
+
+def test_recordings_are_transcribed_by_the_workers(cli, cluster, whisper_tiny):
+    from tests.speech.sounds import SHORT_CALL, call, save
+
+    save("in/call.m4a", call(SHORT_CALL))
+    Path("in/damaged.wav").write_bytes(b"RIFF")
+    Path("tiny").symlink_to(whisper_tiny)
+    line = f"tag -m toy in -o ray.jsonl --recogniser-model tiny --ray {cluster.address}"
+    with started(line, env=cluster.environment) as job:
+        assert b"damaged.wav: it is damaged" in job.communicate()[1]
+    assert "How can I help" in Path("ray.jsonl").read_text()

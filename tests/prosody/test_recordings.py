@@ -90,7 +90,7 @@ def test_digital_silence_and_a_very_short_word():
         (SPANS, ((LOW * 2**15).astype(np.int16).tolist(), RATE), "numpy.int16"),
         (SPANS, "a\0.wav", "no file's name"),
         (SPANS, "absent.wav", "absent.wav: No such file"),
-        (SPANS, __file__, "WAV, FLAC or MP3"),
+        (SPANS, __file__, "no recording"),
     ],
 )
 def test_mistakes_are_named(spans, audio, message):

@@ -1,22 +1,24 @@
 """Read stretches of a recording, from a file or an array, without ever holding a whole file."""
 
 import os
-import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Real
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary, finalize
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from da_component.plugin import Audio, Floats, InputError, limits, needs_extra
+from da_builtins.speech.sound import RATE, decode
+from da_component.plugin import Audio, Floats, InputError, limits, located, needs_extra
 
 _LOWEST_RATE = 4000
-_DECODED_BLOCK = 2**18
+# Seeking in a compressed file is slow or inexact, so that is decoded once, as a whole.
+_SEEKABLE = ("PCM", "FLOAT", "DOUBLE", "ULAW", "ALAW")
 
 
 @dataclass(frozen=True)
@@ -108,41 +110,16 @@ def _open_file(path: Path) -> Recording:
     with needs_extra("audio", "Reading a recording"):
         import soundfile
 
-    def unreadable(error: Any) -> InputError:
-        return InputError(f"{path}: {error.error_string} Give the audio as WAV, FLAC or MP3.")
-
     def fetch(first: int, stop: int) -> Floats:
         try:
             samples: Floats = soundfile.read(path, stop - first, first, None, "float32", True, 0)[0]
         except soundfile.LibsndfileError as error:
-            raise unreadable(error) from None
+            raise InputError(f"{path}: {error.error_string} Export it again.") from None
         return samples
 
-    class Stream(soundfile.SoundFile):
-        def seekable(self) -> bool:
-            """Or soundfile would seek after every read."""
-            return False
-
-    try:
-        with Stream(path) as file:
-            recording = Recording(str(path), file.samplerate, file.frames, file.channels, fetch)
-            seeks = file.format != "MP3" and soundfile.SoundFile.seekable(file)
-            return recording if seeks else _decoded(recording, file)
-    except soundfile.LibsndfileError as error:
-        raise unreadable(error) from None
-
-
-def _decoded(header: Recording, stream: Any) -> Recording:
-    """Decode once, into a nameless file: GSM cannot seek, and an MP3 is scanned at each seek."""
-    spool, length = tempfile.TemporaryFile(), 0  # noqa: SIM115
-    while len(block := stream.read(_DECODED_BLOCK, "float32", always_2d=True)):
-        spool.write(block.astype(np.float16).tobytes())
-        length += len(block)
-    spool.flush()
-
-    def fetch(first: int, stop: int) -> Floats:
-        return np.memmap(spool, np.float16, "r", shape=(length, header.channels))[first:stop]
-
-    recording = Recording(header.name, header.rate, length, header.channels, fetch)
-    finalize(recording, spool.close)
-    return recording
+    with suppress(soundfile.LibsndfileError), soundfile.SoundFile(path) as file:
+        if file.subtype.startswith(_SEEKABLE):
+            return Recording(str(path), file.samplerate, file.frames, file.channels, fetch)
+    with located(str(path)):
+        sound = decode(path)
+    return Recording(str(path), RATE, sound.length, sound.channels, sound.read)

@@ -7,7 +7,7 @@ from da_component.plugin import Plugin, hookimpl
 
 @hookimpl
 def reads_audio() -> bool:
-    return find_spec("parselmouth") is not None
+    return all(map(find_spec, ("av", "soundfile")))
 
 
 @hookimpl
