@@ -1,6 +1,6 @@
 """What a plugin is given to train on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -42,6 +42,8 @@ class TrainingJob:
     progress: Progress = no_progress
     parts: dict[str, Any] = field(default_factory=dict)
     """The parts trained so far, by kind. A sequence model finds the "classifier" here."""
+    minor_acts: Sequence[str] = ()
+    """The courtesies and fillers, which a turn's main act passes over."""
 
     def options(self, schema: type[S]) -> S:
         """The user's `options` for this plugin, checked against its schema."""

@@ -77,7 +77,15 @@ def train(
         structure = not whole and agrees_with_structure(train_views + dev_views, labels)
     for view in train_views + dev_views if structure else ():
         lay_out(view)
-    job = TrainingJob(train_views, dev_views, labels, dimensions, checked, progress=progress)
+    job = TrainingJob(
+        train_views,
+        dev_views,
+        labels,
+        dimensions,
+        checked,
+        progress=progress,
+        minor_acts=[*tagging.courtesy_acts, *tagging.filler_acts],
+    )
     plugins = Plugins(
         checked.segmenter,
         checked.classifier if labels else None,

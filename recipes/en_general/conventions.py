@@ -7,7 +7,6 @@ from random import Random
 from msgspec.structs import replace
 
 from da_component import Dialog, Turn, Unit, Word
-from recipes.en_general.written_text import turn_of
 
 _ASKS = re.compile(
     r"(wh(at|o|ere|en|y|ich)|how|is|are|am|was|do|does|did|can|could|will|would|should|may)\b"
@@ -104,5 +103,13 @@ def decided(dialog: Dialog) -> Dialog:
 
 
 def with_units(dialog: Dialog, change: Callable[[Unit], Unit]) -> Dialog:
-    turns = [turn_of([change(unit) for unit in turn.units], turn.speaker) for turn in dialog.turns]
-    return replace(dialog, turns=turns)
+    return replace(dialog, turns=[_changed(turn, change) for turn in dialog.turns])
+
+
+def _changed(turn: Turn, change: Callable[[Unit], Unit]) -> Turn:
+    """What stands between the units, such as a line break, stays."""
+    units, text, rest = [change(unit) for unit in turn.units], "", turn.text
+    for old, new in zip(turn.units, units):
+        between, _, rest = rest.partition(old.text)
+        text += between + new.text
+    return replace(turn, text=text, units=units)

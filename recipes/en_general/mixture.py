@@ -1,66 +1,143 @@
-"""The training data of en-general: which corpora, how much of each, and in what form."""
+"""The English training data: which corpora, how much of each, and in what form."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from random import Random
 
 from msgspec.structs import replace
 
-from da_component import Dialog, Unit
+from da_component import Dialog, Turn, Unit
 from recipes import corpora
 from recipes.en_general.borrowed_times import TimeLender
 from recipes.en_general.composed import Composer
 from recipes.en_general.conventions import decided, redacted, tidied, with_fragments_joined
-from recipes.en_general.replies import short_replies
+from recipes.en_general.cues import ANSWERS, acts_as_cues, in_context, marks_as_cues, with_cues
+from recipes.en_general.dictation import dictations
+from recipes.en_general.moments import meeting_pauses, moments, overlaps
+from recipes.en_general.replies import Repliers
 from recipes.en_general.sentences import SentenceCutter
-from recipes.en_general.written_text import turn_of, written_dialogs, written_phrases
+from recipes.en_general.written_text import (
+    held_out,
+    turn_of,
+    without_held_out,
+    written_dialogs,
+    written_phrases,
+    written_scenes,
+)
 
 LEFT_OUT = "media-"
 """This MultiDoGO domain stays unseen, so that the model can be measured on it."""
 
-_WRITTEN_REPEATS, _SECOND_STAGE_REPEATS = 3, 15
-_COMPOSED_DIALOGS = 24_000
-_SGD_DIALOGS = 1500
-_WHOLE_MULTIDOGO_DIALOGS = 800
-_HELD_OUT = 25
-_REDACTED, _TIMED, _UNCUT = 0.1, 0.35, 0.5
+_RECEIPTS = ["Yeah", "Yeah", "Yep", "Yup", "Yes", "Yes", "Okay", "Okay", "OK", "Right", "Right"]
+_RECEIPTS += ["All right", "Uh-huh", "Uh huh", "Mm-hmm", "Mhm"]
+_SCENE_REPEATS, _WRITTEN_REPEATS = 4, 2
+_COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 9000, 900, 400
+_OVERLAPS, _DICTATIONS, _LONE_YES = 7000, 3000, 300
+_MEETING_STRETCH, _MEETING_SHARE, _PAUSE_SHARE = 40, 0.45, 0.15
+_REDACTED, _TIMED, _UNCUT = 0.08, 0.35, 0.3
 
 
-def mixture() -> tuple[list[Dialog], list[Dialog]]:
-    """The dialogs to train on, and those for development."""
-    draw = Random(0)
-    written, phrases = written_dialogs(), list(written_phrases())
-    cutter = SentenceCutter(phrases)
-    whole = _chats("train", draw)
-    chats = [_cut(chat, cutter) for chat in whole]
-    sentences = [d.turns[0].units[-1] for d in chats if len(d.turns) == 1 and _is_task(d)]
-    composer = Composer(_without_held_out(phrases), sentences, seed=1)
-    ours = _without_held_out(written) * _WRITTEN_REPEATS
-    ours = [decided(dialog) if draw.random() < 0.4 else dialog for dialog in ours]
-    ours += [_sometimes_tidied(composer.dialog(), 0.3, draw) for _ in range(_COMPOSED_DIALOGS)]
-    # Short turns of the corpora always come with a context, and a bot's users often have none.
-    short = [unit for unit in _without_held_out(phrases) if len(unit.text.split()) <= 2]
-    ours += [decided(Dialog(turns=[turn_of([unit])])) for unit in short] * 2
-    typed = [redacted(d, draw) if draw.random() < _REDACTED else d for d in chats + ours]
-    meetings = _meetings("train", draw)
-    lender = TimeLender(meetings)
-    train = [
-        *meetings,
-        *(lender.timed(d, draw) if draw.random() < _TIMED else d for d in typed),
-        *(dialog for dialog in _uncut(whole, chats) if draw.random() < _UNCUT),
-    ]
-    dev = [
-        *(replace(meeting, turns=meeting.turns[:80]) for meeting in _meetings("dev", draw)),
-        *(_cut(chat, cutter) for chat in draw.sample(_chats("dev", draw), 400)),
-        *written[::_HELD_OUT],
-        *(Dialog(turns=[turn_of([phrase])]) for phrase in phrases[::_HELD_OUT]),
-    ]
-    return train, dev
+class English:
+    """The sources, each made when it is first asked for."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.draw = Random(seed)
+        self.scenes = without_held_out([marks_as_cues(scene) for scene in written_scenes()])
+        self.written = without_held_out([acts_as_cues(dialog) for dialog in written_dialogs()])
+        self.phrases = without_held_out(list(written_phrases()))
+        usage = (u for d in self.scenes + self.written for turn in d.turns for u in turn.units)
+        self._cutter = SentenceCutter(self.phrases, [*usage, *self.phrases])
+
+    def train(self) -> list[Dialog]:
+        draw = self.draw
+        sentences = [d.turns[0].units[-1] for d in self.chats if len(d.turns) == 1 and _is_task(d)]
+        composer = Composer(self.phrases, sentences, seed=draw.randrange(2**32))
+        composed = [
+            _sometimes_tidied(composer.dialog(), 0.3, draw) for _ in range(_COMPOSED_DIALOGS)
+        ]
+        # Short turns of the corpora always come with a context, and a bot's users often have none.
+        short = [unit for unit in self.phrases if len(unit.text.split()) <= 2] * 2
+        short += [
+            Unit(f"{word}.", act="accept") for word in draw.choices(_RECEIPTS[:6], k=_LONE_YES)
+        ]
+        typed = [
+            *self.live(self.scenes * _SCENE_REPEATS, whole=0.35, cut=0.22),
+            *self.live(self.written * _WRITTEN_REPEATS, whole=0.15, cut=0.12),
+            *self.live([*self.chats, *composed], whole=0.1, cut=0.09),
+            *(decided(Dialog(turns=[turn_of([unit])])) for unit in short),
+            *self.short_replies(0.5),
+            *self.voice(_OVERLAPS, _DICTATIONS),
+            *indirect_answers("train") * 2,
+        ]
+        typed = [redacted(d, draw) if draw.random() < _REDACTED else d for d in typed]
+        meetings = _meetings("train", draw)
+        lender = TimeLender(meetings)
+        return [
+            *(acts_as_cues(d) for d in _stretches(meetings) if draw.random() < _MEETING_SHARE),
+            *(pause for d in meetings for pause in meeting_pauses(d, _PAUSE_SHARE, draw)),
+            *(lender.timed(d, draw) if draw.random() < _TIMED else d for d in typed),
+            *(dialog for dialog in _uncut(self._whole_chats, self.chats) if draw.random() < _UNCUT),
+        ]
+
+    def dev(self) -> list[Dialog]:
+        draw = Random(0)
+        return [
+            *(replace(meeting, turns=meeting.turns[:30]) for meeting in _meetings("dev", draw)),
+            *map(self._cut, draw.sample(_chats("dev", draw), 200)),
+            *map(marks_as_cues, held_out(written_scenes())),
+            *held_out(written_dialogs()),
+            *(Dialog(turns=[turn_of([phrase])]) for phrase in held_out(list(written_phrases()))),
+        ]
+
+    @cached_property
+    def chats(self) -> list[Dialog]:
+        return [acts_as_cues(self._cut(chat)) for chat in self._whole_chats]
+
+    def live(self, dialogs: Iterable[Dialog], whole: float, cut: float) -> list[Dialog]:
+        """Written text lists the better of two readings first, and is sometimes held to it."""
+        draw = self.draw
+        shown = (decided(d) if _is_written(d) and draw.random() < 0.4 else d for d in dialogs)
+        return [moment for dialog in shown for moment in moments(dialog, draw, whole, cut)]
+
+    def short_replies(self, share: float) -> Iterator[Dialog]:
+        repliers = Repliers(_RECEIPTS, self.phrases, self.draw)
+        return repliers.replies(self.scenes + self.written, share)
+
+    def voice(self, overlapping: int, dictated: int) -> list[Dialog]:
+        return [
+            *overlaps(self.scenes, self.phrases, overlapping, self.draw),
+            *dictations(dictated, self.draw),
+        ]
+
+    @cached_property
+    def _whole_chats(self) -> list[Dialog]:
+        return _chats("train", self.draw)
+
+    def _cut(self, dialog: Dialog) -> Dialog:
+        return replace(dialog, turns=[self._cutter.cut(turn) for turn in dialog.turns])
 
 
-def second_mixture() -> tuple[list[Dialog], list[Dialog]]:
-    train, dev = mixture()
-    train += short_replies(_without_held_out(written_dialogs()))
-    return train, dev
+def indirect_answers(split: str) -> list[Dialog]:
+    """Circa says what each answer amounts to, and nothing of its acts or cuts."""
+    dialogs = []
+    for dialog in corpora.load("replies/circa", split):
+        question, reply = dialog.turns
+        if answer := reply.units[0].answer:
+            acts = ["statement", {"yes": "accept", "no": "reject", "unsure": "maybe"}[answer]]
+            unit = with_cues(Unit(reply.text, act=acts), **{a: a == answer for a in ANSWERS})
+            asked = Turn(question.text, "A", units=[Unit(question.text, act="yes_no_question")])
+            dialogs.append(in_context([asked], turn_of([unit], "B", coarse=True)))
+    return dialogs
+
+
+def _is_written(dialog: Dialog) -> bool:
+    return str(dialog.id).startswith(("scenes_", "dialogs_"))
+
+
+def _stretches(meetings: Iterable[Dialog]) -> Iterator[Dialog]:
+    for meeting in meetings:
+        for first in range(0, len(meeting.turns), _MEETING_STRETCH):
+            yield replace(meeting, turns=meeting.turns[first : first + _MEETING_STRETCH])
 
 
 def _meetings(split: str, draw: Random) -> list[Dialog]:
@@ -87,14 +164,10 @@ def _chats(split: str, draw: Random) -> list[Dialog]:
     ]
 
 
-def _cut(dialog: Dialog, cutter: SentenceCutter) -> Dialog:
-    return replace(dialog, turns=[cutter.cut(turn) for turn in dialog.turns])
-
-
 def _uncut(whole: list[Dialog], cut: list[Dialog]) -> Iterator[Dialog]:
     """Sentences of several acts as they were, since a user's own units may be as wide."""
-    for before, after in zip(whole, cut):
-        for turn, cut_turn in zip(before.turns, after.turns):
+    for wide, narrow in zip(whole, cut):
+        for turn, cut_turn in zip(wide.turns, narrow.turns):
             if len(cut_turn.units) > len(turn.units):
                 yield Dialog(turns=[turn_of(turn.units, coarse=True)])
 
@@ -121,10 +194,6 @@ def _is_task(dialog: Dialog) -> bool:
         ["request"],
         ["wh_question"],
     )
-
-
-def _without_held_out(items: list) -> list:
-    return [item for number, item in enumerate(items) if number % _HELD_OUT]
 
 
 def _sometimes_tidied(dialog: Dialog, share: float, draw: Random) -> Dialog:

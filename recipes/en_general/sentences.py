@@ -1,6 +1,7 @@
 """The chat corpora label whole sentences, and loosely. Cut them and narrow their acts by form."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from msgspec.structs import replace
@@ -36,13 +37,24 @@ _FORMS = [
 
 
 class SentenceCutter:
-    def __init__(self, phrases: Iterable[Unit]) -> None:
-        """`phrases` say which wordings are stock openers and closers."""
+    def __init__(self, phrases: Iterable[Unit], usage: Iterable[Unit]) -> None:
+        """`phrases` say which wordings are stock openers and closers.
+
+        One that more often begins a longer unit in `usage`, as "how do" does, is none.
+        """
+        alone, opening = Counter[str](), Counter[str]()
+        for unit in usage:
+            words = _key(unit.text.split()).split()
+            alone[" ".join(words)] += 1
+            if unit.acts[0] not in _STOCK:
+                sizes = range(1, min(len(words), _LONGEST_STOCK + 1))
+                opening.update(" ".join(words[:size]) for size in sizes)
         self._stock: dict[str, list[str]] = {}
         for unit in phrases:
             key = _key(unit.text.split())
             if key and unit.acts[0] in _STOCK and len(key.split()) <= _LONGEST_STOCK:
                 self._stock[key] = list(dict.fromkeys([*self._stock.get(key, []), *unit.acts]))
+        self._openers = {key for key in self._stock if alone[key] > opening[key]}
 
     def cut(self, turn: Turn) -> Turn:
         units = [part for unit in turn.units for part in self._parts(unit.text.split(), unit.acts)]
@@ -62,7 +74,7 @@ class SentenceCutter:
         return [Unit(" ".join(words), act=usual or acts or None)]
 
     def _opens(self, opener: list[str], rest: list[str]) -> bool:
-        if _key(opener) not in self._stock:
+        if _key(opener) not in self._openers:
             return False
         if following := self._stock.get(_key(rest)):
             # "Yes, that's right" does one thing, and "ok bye" two.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from da_component import Dialog, Turn, Unit
-from da_component.plugin import join_words
+from da_component.plugin import Link, join_words
 
 FOLDER = Path(__file__).parent / "written"
 LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "ru", "ar", "id", "zh", "ja", "ko"]
@@ -55,20 +55,16 @@ def written_phrases(language: str = "en") -> Iterator[Unit]:
 
 
 def read_written(path: Path) -> list[Dialog]:
-    """The marks become `extra` keys.
-
-    A unit may have `awaits`, `promise`, `again`, `answer` and `replies_to`. A turn may have
-    `interrupts`, and `pauses`, the places in its text at which the speaker is not done.
-    """
+    """A turn's `extra` may hold `interrupts`, and `pauses`: where in its text it is unfinished."""
     dialogs = []
     for number, block in enumerate(re.split(r"\n\s*\n", _without_comments(path))):
-        opened: dict[str, dict[str, int]] = {}
+        opened: dict[str, Link] = {}
         turns = [_turn(line, index, opened) for index, line in enumerate(block.splitlines())]
         dialogs.append(Dialog(id=f"{path.stem}-{number}", turns=turns))
     return dialogs
 
 
-def _turn(line: str, index: int, opened: dict[str, dict[str, int]]) -> Turn:
+def _turn(line: str, index: int, opened: dict[str, Link]) -> Turn:
     head, _, said = line.partition(":")
     _, *parts = _LABEL.split(said.replace("\\n", "\n"))
     stretches: list[str] = [""]
@@ -76,9 +72,8 @@ def _turn(line: str, index: int, opened: dict[str, dict[str, int]]) -> Turn:
     for label, marks, text in zip(parts[::3], parts[1::3], parts[2::3]):
         first, *rest = pieces = [piece.strip(" ") for piece in _PAUSE.split(text)]
         stretches[-1:] = [_joined([stretches[-1], first]), *rest]
-        place = {"turn": index, "unit": len(units)}
-        extra = _marks(marks.split(), place, opened)
-        units.append(Unit(_joined(pieces).strip(), act=_acts(label), extra=extra or None))
+        fields = _marks(marks.split(), Link(index, len(units)), opened)
+        units.append(Unit(_joined(pieces).strip(), act=_acts(label), **fields))
     *paused, whole = (text.strip() for text in accumulate(stretches, lambda *two: _joined(two)))
     details: dict[str, Any] = {"pauses": [len(text) for text in paused if text]} if paused else {}
     if head[-1] in _OVERLAPS:
@@ -86,20 +81,20 @@ def _turn(line: str, index: int, opened: dict[str, dict[str, int]]) -> Turn:
     return Turn(whole, head.rstrip("~!"), units=units, extra=details or None)
 
 
-def _marks(
-    marks: list[str], place: dict[str, int], opened: dict[str, dict[str, int]]
-) -> dict[str, Any]:
-    extra: dict[str, Any] = {}
+def _marks(marks: list[str], place: Link, opened: dict[str, Link]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
     for mark in marks:
         if mark[0] == "#":
-            extra["awaits"], opened[mark[1:]] = True, place
+            fields["awaits"], opened[mark[1:]] = True, place
         elif mark[0] == "^":
-            extra["replies_to"] = opened[mark[1:]]
+            fields["replies_to"] = opened[mark[1:]]
         elif mark[0] == "=":
-            extra["answer"] = mark[1:]
+            fields["answer"] = mark[1:]
+        elif mark == "again":
+            fields["repair"] = "repeat"
         else:
-            extra[mark] = True
-    return extra
+            fields[mark] = True
+    return fields
 
 
 def _joined(pieces: Sequence[str]) -> str:

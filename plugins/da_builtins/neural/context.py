@@ -5,16 +5,16 @@ from zlib import crc32
 
 from da_builtins.neural.lexicon import split_word
 from da_builtins.word_cache import WordCache
-from da_component.plugin import Turn, Unit
+from da_component.plugin import Turn, Unit, split_words
 
 CONTEXT_TURNS = 4
 CONTEXT_UNITS = 5
 OTHER_SPEAKER, SAME_SPEAKER, UNKNOWN_SPEAKER = range(3)
 NOTHING = 0
-_CUED_UNITS = 2
+_WORDED_UNITS = 2
 """How many of the latest earlier units show their first and last words, besides their acts."""
-_CUE_SLOTS = 3 * _CUED_UNITS
-SLOTS = 2 + _CUE_SLOTS + CONTEXT_UNITS
+_END_SLOTS = 3 * _WORDED_UNITS
+SLOTS = 2 + _END_SLOTS + CONTEXT_UNITS
 
 Ends = tuple[str, str, int]
 """A unit's first and last words, and about how many it has."""
@@ -22,11 +22,11 @@ Ends = tuple[str, str, int]
 _PLACES = 1
 _LENGTHS = _PLACES + 4
 _LONGEST = 64
-_CUES = _LENGTHS + (_LONGEST**2).bit_length() + 1
+_ENDS = _LENGTHS + (_LONGEST**2).bit_length() + 1
 _WORD_ROWS = 509
 _ENDINGS = {mark: number for number, mark in enumerate(["", ".", "?", ",", "-", "..", "!"])}
-_ROWS_A_CUE = 2 * _WORD_ROWS + (len(_ENDINGS) + 1) * (_LONGEST.bit_length() + 1)
-_ACTS = _CUES + _CUED_UNITS * _ROWS_A_CUE
+_ROWS_A_UNIT = 2 * _WORD_ROWS + (len(_ENDINGS) + 1) * (_LONGEST.bit_length() + 1)
+_ACTS = _ENDS + _WORDED_UNITS * _ROWS_A_UNIT
 
 
 def table_rows(labels: int) -> int:
@@ -47,31 +47,31 @@ def unit_rows(opens_turn: bool, closes_turn: bool, words: int) -> tuple[int, int
 
 def ends_of(earlier: Sequence[tuple[Unit, int]]) -> list[Ends]:
     """Of the latest of the `earlier_units`."""
-    texts = [unit.text.strip() for unit, _ in earlier[:_CUED_UNITS]]
+    texts = [unit.text.strip() for unit, _ in earlier[:_WORDED_UNITS]]
     return [(t.partition(" ")[0], t.rpartition(" ")[2], t.count(" ") + 1) for t in texts]
 
 
-def cue_rows(ends: Sequence[Ends]) -> list[int]:
+def end_rows(ends: Sequence[Ends]) -> list[int]:
     """For each unit: its first word, its last word, and its closing mark with its length."""
     rows: list[int] = []
     for distance, (first, last, words) in enumerate(ends):
-        start = _CUES + distance * _ROWS_A_CUE
-        last_row, ending = _cue(last)
+        start = _ENDS + distance * _ROWS_A_UNIT
+        last_row, ending = _ending(last)
         outline = min(words, _LONGEST).bit_length() * (len(_ENDINGS) + 1) + ending
         rows += (
-            start + _cue(first)[0],
+            start + _ending(first)[0],
             start + _WORD_ROWS + last_row,
             start + 2 * _WORD_ROWS + outline,
         )
-    return rows + [NOTHING] * (_CUE_SLOTS - len(rows))
+    return rows + [NOTHING] * (_END_SLOTS - len(rows))
 
 
-def _word_cue(word: str) -> tuple[int, int]:
+def _word_ending(word: str) -> tuple[int, int]:
     core, mark = split_word(word)
     return crc32(core.encode()) % _WORD_ROWS, _ENDINGS.get(mark, len(_ENDINGS))
 
 
-_cue = WordCache(_word_cue).__getitem__
+_ending = WordCache(_word_ending).__getitem__
 
 
 def relation(earlier: Turn, turn: Turn) -> int:
@@ -93,10 +93,15 @@ def earlier_units(context: Sequence[Turn], turn: Turn) -> list[tuple[Unit, int]]
     return found
 
 
-def lead_in(context: Sequence[Turn], turn: Turn, words: int) -> list[tuple[str, bool]]:
+def lead_in(
+    context: Sequence[Turn], turn: Turn, words: int, unspaced: bool = False
+) -> list[tuple[str, bool]]:
     """The last words before the turn, each with whether the same speaker said it."""
     found: list[tuple[str, bool]] = []
     for earlier in context[-CONTEXT_TURNS:] if words else ():
         same = relation(earlier, turn) == SAME_SPEAKER
-        found += [(word, same) for word in earlier.text.rsplit(None, words)[-words:]]
+        said = earlier.text.rsplit(None, words)[-words:]
+        if unspaced:
+            said = split_words(" ".join(said), "marks")[-words:]
+        found += [(word, same) for word in said]
     return found[-words:]

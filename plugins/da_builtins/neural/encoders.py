@@ -7,7 +7,7 @@ import numpy as np
 
 from da_builtins.neural.features import FEATURES
 from da_builtins.neural.lexicon import SLOTS, VOCABULARY, Lexicon
-from da_builtins.neural.spec import ENCODER
+from da_builtins.neural.spec import ENCODER, Spec
 from da_builtins.neural.windows import Window
 from da_builtins.onnx_session import open_session
 from da_component.plugin import Floats, PartFiles
@@ -61,10 +61,10 @@ class RecurrentEncoder:
 class TransformerEncoder:
     """Its graph rounds on the scale of its whole input, so it takes one window a call."""
 
-    def __init__(self, files: PartFiles) -> None:
+    def __init__(self, files: PartFiles, spec: Spec) -> None:
         from da_builtins.neural.pieces import TOKENIZER, Pieces
 
-        self._inputs = Pieces(files.read_bytes(TOKENIZER).decode()).inputs
+        self._inputs = Pieces(files.read_bytes(TOKENIZER).decode(), spec.unspaced).inputs
         self._run = open_session(files, ENCODER).run
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:

@@ -9,6 +9,7 @@ import numpy as np
 from da_builtins.neural import context
 from da_builtins.neural.encoders import Encoded, Encoder, RecurrentEncoder, TransformerEncoder
 from da_builtins.neural.features import word_features
+from da_builtins.neural.prompt import PromptRows, find_prompt
 from da_builtins.neural.spec import HEAD, SPEC, Spec
 from da_builtins.neural.windows import Window, cut_windows
 from da_builtins.onnx_session import open_session
@@ -23,10 +24,13 @@ _MOST_UNITS_A_CALL = 512
 class Network:
     def __init__(self, files: PartFiles) -> None:
         self.spec = spec = files.read_json(SPEC, Spec)
-        encoder = RecurrentEncoder if spec.kind == "recurrent" else TransformerEncoder
-        self._encoder: Encoder = encoder(files)
+        self._encoder: Encoder = (
+            RecurrentEncoder(files) if spec.kind == "recurrent" else TransformerEncoder(files, spec)
+        )
         self._head = open_session(files, HEAD) if spec.labels else None
-        self._outputs = ["acts", "tags"] if spec.dimensions else ["acts"]
+        self._outputs = ["acts", *["tags"] * bool(spec.dimensions), *["cues"] * bool(spec.cues)]
+        self._prompt, self._passed_over = spec.prompt_rows(), frozenset(spec.passed_over)
+        self._slots = spec.head_table()[1]
         labels = len(spec.labels)
         self._column: dict[object, int] = {act: column for column, act in enumerate(spec.labels)}
         self._act_rows = [
@@ -63,6 +67,9 @@ class Network:
         rows: list[int] = []
         for turn, (_, states) in zip(turns, self.encode(turns)):
             earlier, words = self._earlier_rows(turn), len(states)
+            if prompt := self._prompt:
+                asked = self._prompt_rows(prompt, turn)
+                earlier += asked
             for first, stop in turn.spans:
                 # `reduceat` would do all units at once, but goes down the columns and is slower.
                 opening = states[first]
@@ -70,12 +77,21 @@ class Network:
                 edges += opening, states[stop - 1]
                 rows += context.unit_rows(first == 0, stop == words, stop - first)
                 rows += earlier
-        acts, *tags = self._run_head(peaks, edges, rows)
-        dimensions = self._name_tags(tags[0].tolist()) if tags else None
+                if prompt:
+                    rows += prompt.reply_rows(turn.words[first:stop], asked)
+        outputs, names = self._run_head(peaks, edges, rows), self.spec.cues
+        acts = outputs[0]
+        dimensions = self._name_tags(outputs[1].tolist()) if self.spec.dimensions else None
+        cues = [dict(zip(names, row)) for row in outputs[-1].tolist()] if names else None
+        if len(turns) == 1:
+            return [UnitScores(acts, dimensions, cues)]
         results, start = [], 0
         for turn in turns:
             stop = start + len(turn.spans)
-            results.append(UnitScores(acts[start:stop], dimensions and dimensions[start:stop]))
+            own = slice(start, stop)
+            results.append(
+                UnitScores(acts[own], dimensions and dimensions[own], cues and cues[own])
+            )
             start = stop
         return results
 
@@ -83,13 +99,13 @@ class Network:
         assert self._head, "a model without labels has no classifier"
         if len(peaks) > _MOST_UNITS_A_CALL:
             half = len(peaks) // 2
-            first = self._run_head(peaks[:half], edges[: 2 * half], rows[: half * context.SLOTS])
-            rest = self._run_head(peaks[half:], edges[2 * half :], rows[half * context.SLOTS :])
+            first = self._run_head(peaks[:half], edges[: 2 * half], rows[: half * self._slots])
+            rest = self._run_head(peaks[half:], edges[2 * half :], rows[half * self._slots :])
             return [np.concatenate(parts) for parts in zip(first, rest)]
         inputs = {
             "peaks": np.array(peaks),
             "edges": np.array(edges),
-            "rows": np.array(rows, np.int32).reshape(-1, context.SLOTS),
+            "rows": np.array(rows, np.int32).reshape(-1, self._slots),
         }
         outputs: list[Any] = self._head.run(self._outputs, inputs)
         return outputs
@@ -100,9 +116,8 @@ class Network:
         features = None if plain else word_features(len(turn.words), times, turn.silence)
         if not self.spec.lead_in:
             return Window(turn.words, features)
-        return Window(
-            turn.words, features, context.lead_in(turn.context, turn.turn, self.spec.lead_in)
-        )
+        said = context.lead_in(turn.context, turn.turn, self.spec.lead_in, self.spec.unspaced)
+        return Window(turn.words, features, said)
 
     def _long(self, whole: Window) -> Encoded:
         cuts = cut_windows(len(whole.words), self.spec.window)
@@ -134,7 +149,15 @@ class Network:
             # In training data a unit may list several acts.
             act = column(unit.act, no_act) if type(unit.act) is str else no_act
             acts[distance] = self._act_rows[distance][speaker] + act
-        return context.cue_rows(context.ends_of(earlier)) + acts
+        return context.end_rows(context.ends_of(earlier)) + acts
+
+    def _prompt_rows(self, rows: PromptRows, turn: TurnView) -> list[int]:
+        prompt, replied = find_prompt(turn.context, turn.turn, self._passed_over)
+        if prompt is None:
+            return [context.NOTHING, *rows.word_rows(())]
+        no_act = len(self._column)
+        act = self._column.get(prompt.act, no_act) if type(prompt.act) is str else no_act
+        return [rows.act_row(replied) + act, *rows.word_rows(rows.shown(prompt))]
 
     def _name_tags(self, chosen: list[list[int]]) -> list[dict[str, str]]:
         dimensions = self.spec.dimensions.items()

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 Count = Annotated[int, Meta(ge=1)]
 Rate = Annotated[float, Meta(gt=0)]
-Style = Literal["given", "bare", "careless"]
+Style = Literal["given", "bare", "careless", "misstopped"]
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -15,6 +15,7 @@ class Options(Struct, frozen=True, kw_only=True):
     batch_words: Count | None = None
     learning_rate: Rate | None = None
     styles: Annotated[tuple[Style, ...], Meta(min_length=1)] = ("given", "bare")
+    prompt_words: Annotated[int, Meta(ge=0, le=48)] = 0
     checkpoints: str | None = None
     workers: Annotated[int, Meta(ge=0)] = 0
 
@@ -22,6 +23,7 @@ class Options(Struct, frozen=True, kw_only=True):
 class TransformerOptions(Options, frozen=True, kw_only=True):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     lead_in: Annotated[int, Meta(ge=0, le=48)] = 24
+    vector_width: Count | None = None
 
 
 class NeuralOptions(Options, frozen=True, kw_only=True):
@@ -31,3 +33,4 @@ class NeuralOptions(Options, frozen=True, kw_only=True):
     embeddings: str | None = None
     distil: bool = False
     start_from: str | None = None
+    narrow_to: Count | None = None

@@ -4,6 +4,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from da_builtins.neural import context
+from da_builtins.neural.prompt import PromptRows
+
 SPEC, ENCODER, HEAD = "spec.json", "encoder.onnx", "head.onnx"
 
 
@@ -17,3 +20,21 @@ class Spec(Struct, frozen=True):
     """The most words that the encoder takes at once."""
     lead_in: Annotated[int, Meta(ge=0)] = 0
     """How many words of earlier turns the encoder reads first."""
+    unspaced: bool = False
+    """Whether a transformer reads Chinese and Japanese words with no space between them."""
+    prompt_words: Annotated[int, Meta(ge=0)] = 0
+    """How many words of the prompt the head is told."""
+    passed_over: list[str] = []
+    """The acts that are no prompt."""
+    cues: list[str] = []
+
+    def prompt_rows(self) -> PromptRows | None:
+        if not self.prompt_words:
+            return None
+        return PromptRows(context.table_rows(len(self.labels)), self.prompt_words, len(self.labels))
+
+    def head_table(self) -> tuple[int, int]:
+        """How many rows the head's table has, and how many of them a unit sums."""
+        if prompt := self.prompt_rows():
+            return prompt.stop, context.SLOTS + prompt.slots
+        return context.table_rows(len(self.labels)), context.SLOTS

@@ -40,6 +40,9 @@ class Batches:
     """One for the network, and one for its teacher if it has one."""
     lead_in: int
 
+    def __post_init__(self) -> None:
+        self._prompt_rows = self.spec.prompt_rows()
+
     def __len__(self) -> int:
         return len(self.plan)
 
@@ -50,15 +53,28 @@ class Batches:
         chance = Random(int(rng.integers(2**63)))
         gaps = np.full((len(draws), max(draw.words for draw in draws)), NO_GAP, np.float32)
         windows, units = [], []
+        prompt_rows, slots = self._prompt_rows, self.spec.head_table()[1]
         for row, draw in enumerate(draws):
             sample = self.samples[draw.sample]
             # A bare "yeah" without its context would only teach the corpus's commonest reading.
-            has_context = chance.random() >= _WITHOUT_CONTEXT or len(sample.words) <= 2
+            # Nor can it be told whether a speaker is done without what they were asked.
+            needs_context = len(sample.words) <= 2 or sample.silence is not None
+            has_context = chance.random() >= _WITHOUT_CONTEXT or needs_context
             restyle = STYLES[chance.choice(self.styles)]
             windows.append(self._window(sample, draw, has_context, restyle, chance, rng))
             ends = sample.earlier_ends if has_context else []
-            earlier = context.cue_rows([_restyled(each, restyle, chance) for each in ends])
-            earlier += self._earlier(sample.earlier if has_context else [], chance)
+            earlier = context.end_rows([_restyled(each, restyle, chance) for each in ends])
+            act_rows, act_units = self._earlier(sample.earlier if has_context else [], chance)
+            earlier += act_rows
+            if prompt_rows:
+                prompt = sample.prompt if has_context else None
+                asked = prompt_rows.word_rows(prompt.words if prompt else ())
+                earlier += (
+                    prompt_rows.act_row(prompt.replied) if prompt else context.NOTHING,
+                    *asked,
+                )
+                act_units.append(prompt.row if prompt else NOT_LABELLED)
+            given = draw.silence == sample.silence
             stops = sample.stops[: bisect_left(sample.stops, draw.words) + 1]
             gaps[row, : draw.words] = UNKNOWN_GAP if sample.coarse else 0
             first = 0
@@ -67,11 +83,14 @@ class Batches:
                 gaps[row, stop - 1] = whole_stop == stop
                 closes = stop == draw.words and (sample.closes_turn or draw.silence is not None)
                 own_rows = context.unit_rows(first == 0 and sample.opens_turn, closes, stop - first)
+                reply = (
+                    prompt_rows.reply_rows(sample.words[first:stop], asked) if prompt_rows else ()
+                )
                 units.append(
-                    (row, first, stop - 1, unit, draw.silence is None, *own_rows, *earlier)
+                    (row, first, stop - 1, unit, given, *own_rows, *earlier, *reply, *act_units)
                 )
                 first = stop
-            if draw.silence is None:
+            if given:
                 gaps[row, draw.words - 1] = NO_GAP
             else:
                 # A cut turn counts for its end. Its other gaps are seen in the whole turn.
@@ -82,8 +101,8 @@ class Batches:
             "spans": table[:, :3],
             "units": table[:, 3],
             "whole": table[:, 4] > 0,
-            "rows": table[:, 5 : 5 + context.SLOTS],
-            "earlier": table[:, 5 + context.SLOTS :],
+            "rows": table[:, 5 : 5 + slots],
+            "earlier": table[:, 5 + slots :],
             "owners": _owners(table[:, :3], gaps.shape[1]),
         }
         return [targets, *(collate(windows) for collate in self.collators)]
@@ -102,14 +121,18 @@ class Batches:
         plain = times is None and draw.silence is None
         window = Window(words, None if plain else word_features(draw.words, times, draw.silence))
         if has_context and sample.opens_turn:
-            said = context.lead_in(sample.view.context, sample.view.turn, self.lead_in)
+            said = context.lead_in(
+                sample.view.context, sample.view.turn, self.lead_in, unspaced=True
+            )
             if said:
                 earlier_words = restyle([word for word, _ in said], [], chance)
                 window.lead_in = [(word, same) for word, (_, same) in zip(earlier_words, said)]
         return window
 
-    def _earlier(self, earlier: list[tuple[int, int]], chance: Random) -> list[int]:
-        """The first table row of each earlier unit, and then the units whose acts add to them."""
+    def _earlier(
+        self, earlier: list[tuple[int, int]], chance: Random
+    ) -> tuple[list[int], list[int]]:
+        """The first table row of each earlier unit, and the units whose acts add to them."""
         anonymous = chance.random() < _WITHOUT_SPEAKERS
         labels, missing = len(self.spec.labels), context.CONTEXT_UNITS - len(earlier)
         rows = [
@@ -117,7 +140,7 @@ class Batches:
             for distance, (_, speaker) in enumerate(earlier)
         ]
         units = [unit for unit, _ in earlier]
-        return [*rows, *[context.NOTHING] * missing, *units, *[NOT_LABELLED] * missing]
+        return rows + [context.NOTHING] * missing, units + [NOT_LABELLED] * missing
 
 
 def _restyled(ends: context.Ends, restyle: Restyle, chance: Random) -> context.Ends:

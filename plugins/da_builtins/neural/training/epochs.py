@@ -1,4 +1,4 @@
-"""Plan an epoch: every sample whole, some also cut short, in batches of like length."""
+"""Plan an epoch: batches of like length. A corpus with no turns in progress is given some."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -18,15 +18,18 @@ class Draw(NamedTuple):
     sample: int
     words: int
     silence: float | None
-    """None for the whole sample."""
+    """None for a turn that is over."""
 
 
 def plan_epoch(
-    samples: Sequence[Sample], batch_words: int, rng: np.random.Generator
+    samples: Sequence[Sample], batch_words: int, rng: np.random.Generator, lead_in: int
 ) -> list[list[Draw]]:
-    draws = [Draw(number, len(sample.words), None) for number, sample in enumerate(samples)]
-    draws += _cuts(samples, rng)
-    lengths = np.array([draw.words for draw in draws]) + _TURN_COST
+    draws = [Draw(number, len(s.words), s.silence) for number, s in enumerate(samples)]
+    if all(draw.silence is None for draw in draws):
+        draws += _cuts(samples, rng)
+    # An encoder that reads the earlier words too pays for them.
+    lead_ins = [lead_in if samples[draw.sample].earlier else 0 for draw in draws]
+    lengths = np.array([draw.words for draw in draws]) + lead_ins + _TURN_COST
     # Noise in the order mixes the kinds of turn in a batch, at the cost of some padding.
     order = np.argsort(lengths * rng.lognormal(0, 0.12, len(draws)))
     edges = np.flatnonzero(np.diff(lengths[order].cumsum() // batch_words)) + 1

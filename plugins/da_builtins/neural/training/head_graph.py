@@ -7,7 +7,7 @@ import torch
 from onnx import TensorProto
 from torch import Tensor
 
-from da_builtins.neural import context
+from da_builtins.neural.spec import Spec
 from da_builtins.neural.training.graph import FLOAT, INT, Graph, restore_linear
 from da_builtins.neural.training.samples import head_sizes
 from da_builtins.neural.training.tagger import Tagger
@@ -36,20 +36,27 @@ def head_graph(tagger: Tagger) -> bytes:
         chosen = [graph.op("ArgMax", dimension, axis=1) for dimension in dimensions]
         outputs[graph.op("Concat", *chosen, axis=1, name="tags")] = TensorProto.INT64
     graph.op("Softmax", logits, name="acts")
+    if tagger.spec.cues:
+        outputs[graph.op("Sigmoid", graph.linear(mixed, tagger.cues, "to_cues"), name="cues")] = (
+            FLOAT
+        )
     inputs = {
         "peaks": (FLOAT, ["units", size]),
         "edges": (FLOAT, ["ends", size]),
-        "rows": (INT, ["units", context.SLOTS]),
+        "rows": (INT, ["units", tagger.spec.head_table()[1]]),
     }
     return graph.serialise(inputs, outputs)
 
 
 @torch.no_grad()
-def restore_head(tagger: Tagger, stored: dict[str, Tensor], same_labels: bool) -> None:
+def restore_head(tagger: Tagger, stored: dict[str, Tensor], base: Spec) -> None:
     """The reverse of `head_graph`. Under other labels, only the layers that know none."""
     restore_linear(tagger.peaks, stored, "from_peaks")
     restore_linear(tagger.edges, stored, "from_edges")
     restore_linear(tagger.mix, stored, "mix")
-    if same_labels:
-        tagger.rows.weight.copy_(stored["from_rows"])
+    if (base.labels, base.dimensions) == (tagger.spec.labels, tagger.spec.dimensions):
+        shared = min(len(tagger.rows.weight), len(stored["from_rows"]))
+        tagger.rows.weight[:shared] = stored["from_rows"][:shared]
         restore_linear(tagger.output, stored, "output")
+    if base.cues and base.cues == tagger.spec.cues:
+        restore_linear(tagger.cues, stored, "to_cues")

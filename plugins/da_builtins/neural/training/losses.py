@@ -41,6 +41,13 @@ def label_loss(
     return total
 
 
+def cue_loss(logits: Tensor, wanted: Tensor, whole: Tensor) -> Tensor:
+    known = ~wanted.isnan() & whole[:, None]
+    return binary_cross_entropy_with_logits(
+        logits[:, : wanted.shape[1]], wanted.nan_to_num(), known.float(), reduction="sum"
+    )
+
+
 def wrong_labels(logits: Tensor, allowed: Tensor, sizes: Sequence[int]) -> Tensor:
     """How many units are wrong, averaged over the acts and the dimensions."""
     total = logits.new_zeros(())

@@ -14,7 +14,7 @@ from da_builtins.neural import context
 from da_builtins.neural.options import Options
 from da_builtins.neural.training.batches import Batches
 from da_builtins.neural.training.epochs import Draw, plan_epoch
-from da_builtins.neural.training.losses import gap_loss, label_loss, wrong_labels
+from da_builtins.neural.training.losses import cue_loss, gap_loss, label_loss, wrong_labels
 from da_builtins.neural.training.samples import SampleSet, head_sizes
 from da_builtins.neural.training.tagger import Tagger, Tensors
 
@@ -43,11 +43,13 @@ class Passes:
         self._sizes = head_sizes(tagger.spec)
         self._labels = len(tagger.spec.labels)
         self._allowed = torch.from_numpy(data.allowed).to(DEVICE)
+        self._cues = torch.from_numpy(data.cues).to(DEVICE)
+        self._lead_in = tagger.spec.lead_in
         # The last entry stays "no act", for the index NOT_LABELLED.
-        self.acts = torch.full((len(data.allowed) + 1,), self._labels, device=DEVICE)
+        self.acts = torch.tensor([*data.first_acts, self._labels], device=DEVICE)
 
     def plan(self, batch_words: int, seed: int) -> list[list[Draw]]:
-        return plan_epoch(self._samples, batch_words, np.random.default_rng(seed))
+        return plan_epoch(self._samples, batch_words, np.random.default_rng(seed), self._lead_in)
 
     def run(self, plan: list[list[Draw]], seed: int) -> Iterator[Outcome]:
         batches = Batches(
@@ -77,10 +79,10 @@ class Passes:
 
     def _step(self, targets: Tensors, inputs: list[Tensors]) -> Outcome:
         rows = targets["rows"].clone()
-        earlier = rows[:, -context.CONTEXT_UNITS :]
+        earlier = rows[:, context.SLOTS - context.CONTEXT_UNITS :][:, : targets["earlier"].shape[1]]
         earlier += self.acts[targets["earlier"]] * (earlier != context.NOTHING)
-        gap_logits, logits = _forward(self._taggers[0], inputs[0], targets, rows)
-        taught: tuple[Tensor, Tensor] | tuple[None, None] = None, None
+        gap_logits, logits, cue_logits = _forward(self._taggers[0], inputs[0], targets, rows)
+        taught: tuple[Tensor, ...] | tuple[None, None] = None, None
         if len(self._taggers) > 1:
             with torch.no_grad():
                 taught = _forward(self._taggers[1], inputs[1], targets, rows)
@@ -88,15 +90,14 @@ class Passes:
         loss = gap_loss(gap_logits, targets["gaps"], taught[0])
         if self._labels:
             loss = loss + label_loss(logits, allowed, self._sizes, taught[1])
+            loss = loss + cue_loss(cue_logits, self._cues[targets["units"]], targets["whole"])
             units, given = targets["units"], logits[:, : self._labels].argmax(1)
             self.acts[units] = torch.where(targets["whole"], given, self.acts[units])
         return Outcome(loss, gap_logits, logits, allowed, targets)
 
 
-def _forward(
-    tagger: Tagger, inputs: Tensors, targets: Tensors, rows: Tensor
-) -> tuple[Tensor, Tensor]:
+def _forward(tagger: Tagger, inputs: Tensors, targets: Tensors, rows: Tensor) -> tuple[Tensor, ...]:
     halved = DEVICE.type == "cuda" and tagger.spec.kind == "transformer"
     with torch.autocast(DEVICE.type, torch.bfloat16, enabled=halved), sdpa_kernel(_ATTENTION):
-        logits: tuple[Tensor, Tensor] = tagger(inputs, targets, rows)
+        logits: tuple[Tensor, ...] = tagger(inputs, targets, rows)
     return logits

@@ -19,11 +19,15 @@ from da_component.plugin import SettingsError
 
 
 class Pretrained(WordEncoder):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, vector_width: int | None = None) -> None:
         super().__init__()
         self.model, self.pieces = _load(name)
         self.size = self.model.config.hidden_size
         width = self.model.get_input_embeddings().embedding_dim
+        if vector_width:
+            self.model.set_input_embeddings(
+                _factorised(self.model.get_input_embeddings().weight, vector_width)
+            )
         self.shapes = nn.Embedding(SHAPES, width)
         self.features = nn.Linear(FEATURES, width, bias=False)
         nn.init.zeros_(self.shapes.weight)
@@ -65,6 +69,20 @@ def word_vectors(name: str, words: Sequence[str], most: int) -> tuple[list[str],
     table = table - table.mean(0)
     vectors = torch.stack([table[pieces.of(word)].mean(0) for word in vocabulary])
     return vocabulary, nn.functional.normalize(vectors) * vectors.shape[1] ** 0.5 / 2
+
+
+@torch.no_grad()
+def _factorised(table: Tensor, width: int) -> nn.Module:
+    """Frozen vectors of the table's main directions, and a layer that widens them again."""
+    mean = table.mean(0)
+    directions = torch.linalg.eigh(torch.cov(table.T)).eigenvectors[:, -width:]
+    narrow = (table - mean) @ directions
+    # All columns are stored on one scale, so they are given one range.
+    ranges = narrow.abs().amax(0)
+    widen = nn.Linear(narrow.shape[1], table.shape[1])
+    widen.weight.copy_(directions * ranges)
+    widen.bias.copy_(mean)
+    return nn.Sequential(nn.Embedding.from_pretrained(narrow / ranges), widen.requires_grad_(False))
 
 
 def _load(name: str) -> tuple[Any, Pieces]:

@@ -1,4 +1,4 @@
-"""The recurrent encoder as an ONNX graph in whole numbers, and back.
+"""The recurrent encoder as an int8 ONNX graph, and back.
 
 onnxruntime rounds an LSTM's input and state to bytes on the scale of the largest and smallest value
 in the batch, so a turn's result would depend on its neighbours. Each layer therefore gets two more

@@ -14,13 +14,14 @@ from da_builtins.neural.spec import ENCODER, HEAD, SPEC, Spec
 from da_builtins.neural.training.graph import stored_weights
 from da_builtins.neural.training.head_graph import head_graph, restore_head
 from da_builtins.neural.training.loop import Fitting, Schedule
+from da_builtins.neural.training.narrowing import copy_narrowed
 from da_builtins.neural.training.recurrent import Recurrent, frequent_words
 from da_builtins.neural.training.recurrent_graph import (
     recurrent_graph,
     restore_encoder,
     stored_size,
 )
-from da_builtins.neural.training.samples import SampleSet
+from da_builtins.neural.training.samples import SampleSet, unit_cues
 from da_builtins.neural.training.tagger import Tagger
 from da_component import load_model
 from da_component.plugin import PartFiles, SettingsError, TrainingJob
@@ -49,9 +50,10 @@ def _train_recurrent(job: TrainingJob, options: NeuralOptions, files: PartFiles)
         raise SettingsError("options of neural: set `start_from` or `embeddings`, not both.")
     teacher = None
     if options.distil:
-        teacher = _fit_transformer(
-            job, replace(job, name="transformer").options(TransformerOptions)
-        )
+        teaching = replace(job, name="transformer").options(TransformerOptions)
+        # Both heads read the same rows.
+        teaching = msgspec.structs.replace(teaching, prompt_words=options.prompt_words)
+        teacher = _fit_transformer(job, teaching)
     torch.manual_seed(job.settings.seed)
     if options.start_from:
         tagger, encoder = _continued(job, options, options.start_from)
@@ -62,7 +64,7 @@ def _train_recurrent(job: TrainingJob, options: NeuralOptions, files: PartFiles)
 
             words, vectors = word_vectors(options.embeddings, words, _VOCABULARY_WITH_VECTORS)
         encoder = Recurrent(Lexicon(words), options.width, options.layers, options.dropout, vectors)
-        tagger = Tagger(_recurrent_spec(job), encoder, options.dropout)
+        tagger = Tagger(_spec(job, options), encoder, options.dropout)
     _fit(job, tagger, options, _CONTINUED if options.start_from else _RECURRENT, teacher)
     files.write_json(VOCABULARY, encoder.lexicon.vocabulary)
     files.write_bytes(ENCODER, recurrent_graph(tagger.cpu(), encoder))
@@ -78,17 +80,35 @@ def _continued(job: TrainingJob, options: NeuralOptions, model: str) -> tuple[Ta
     words = dict.fromkeys([*files.read_json(VOCABULARY, list[str]), *frequent_words(job.train)])
     width, layers = stored_size(stored)
     encoder = Recurrent(Lexicon(list(words)), width, layers, options.dropout)
-    tagger = Tagger(_recurrent_spec(job), encoder, options.dropout)
+    base, spec = files.read_json(SPEC, Spec), _spec(job, options)
+    spec = msgspec.structs.replace(spec, prompt_words=spec.prompt_words or base.prompt_words)
+    tagger = Tagger(spec, encoder, options.dropout)
     restore_encoder(tagger, encoder, stored)
     if HEAD in files:
-        base = files.read_json(SPEC, Spec)
-        same = (base.labels, base.dimensions) == (job.labels, job.dimensions)
-        restore_head(tagger, stored_weights(files.read_bytes(HEAD)), same)
+        restore_head(tagger, stored_weights(files.read_bytes(HEAD)), base)
+    if options.narrow_to and options.narrow_to < width:
+        encoder = Recurrent(encoder.lexicon, options.narrow_to, layers, options.dropout)
+        wide, tagger = tagger, Tagger(spec, encoder, options.dropout)
+        copy_narrowed(wide, tagger)
     return tagger, encoder
 
 
-def _recurrent_spec(job: TrainingJob) -> Spec:
-    return Spec("recurrent", job.labels, job.dimensions, _timed(job), _RECURRENT_WINDOW)
+def _spec(job: TrainingJob, options: Options) -> Spec:
+    transformer = options if isinstance(options, TransformerOptions) else None
+    return Spec(
+        "transformer" if transformer else "recurrent",
+        job.labels,
+        job.dimensions,
+        _timed(job),
+        _TRANSFORMER_WINDOW if transformer else _RECURRENT_WINDOW,
+        lead_in=transformer.lead_in if transformer else 0,
+        unspaced=True,
+        prompt_words=options.prompt_words,
+        passed_over=list(job.minor_acts),
+        cues=sorted(
+            {cue for view in job.train for unit in view.reference for cue in unit_cues(unit)}
+        ),
+    )
 
 
 def _train_transformer(job: TrainingJob, options: TransformerOptions, files: PartFiles) -> Tagger:
@@ -107,10 +127,8 @@ def _fit_transformer(job: TrainingJob, options: TransformerOptions) -> Tagger:
     from da_builtins.neural.training.pretrained import Pretrained
 
     torch.manual_seed(job.settings.seed)
-    spec = Spec(
-        "transformer", job.labels, job.dimensions, _timed(job), _TRANSFORMER_WINDOW, options.lead_in
-    )
-    tagger = Tagger(spec, Pretrained(options.encoder), dropout=0.1)
+    encoder = Pretrained(options.encoder, options.vector_width)
+    tagger = Tagger(_spec(job, options), encoder, dropout=0.1)
     _fit(job, tagger, options, _TRANSFORMER)
     return tagger
 
@@ -138,7 +156,7 @@ def _checkpoint(job: TrainingJob, options: Options, train: SampleSet) -> Path | 
     digest = hashlib.sha256(
         msgspec.json.encode([essential, teaching, job.settings.seed, job.labels])
     )
-    digest.update(train.allowed.tobytes())
+    digest.update(train.allowed.tobytes() + train.cues.tobytes())
     for view in job.train + job.dev:
         digest.update(msgspec.json.encode([view.words, view.spans, view.timed]))
     return Path(options.checkpoints).expanduser() / f"{digest.hexdigest()[:16]}.pt"

@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from da_builtins.neural import context
+from da_builtins.neural.prompt import find_prompt
 from da_builtins.neural.spec import Spec
 from da_builtins.prosody.times import word_times
 from da_component.plugin import Floats, TurnView, Unit
 
 NOT_LABELLED = -1
+
+
+class Prompt(NamedTuple):
+    row: int
+    replied: bool
+    words: list[str]
 
 
 @dataclass(slots=True)
@@ -27,7 +35,13 @@ class Sample:
     earlier: list[tuple[int, int]]
     """The rows of the latest earlier units, each with who said it."""
     earlier_ends: list[context.Ends]
+    prompt: Prompt | None
     view: TurnView
+
+    @property
+    def silence(self) -> float | None:
+        """Set if the corpus gives it as a turn in progress."""
+        return (self.view.turn.extra or {}).get("silence") if self.closes_turn else None
 
     @property
     def coarse(self) -> bool:
@@ -40,18 +54,39 @@ class SampleSet:
     samples: list[Sample]
     allowed: NDArray[np.bool_]
     """A row for each unit, and a column for each act and then for each tag of each dimension."""
+    cues: Floats
+    """A row for each unit and a column for each cue. NaN is unknown."""
+    first_acts: list[int]
+    """The column of each unit's first act, or the one after the last."""
 
     @classmethod
     def of(cls, views: Sequence[TurnView], spec: Spec) -> "SampleSet":
         units = [unit for view in views for unit in view.reference]
         row_of = {id(unit): row for row, unit in enumerate(units)}
         samples: list[Sample] = []
+        prompt_rows, passed_over = spec.prompt_rows(), set(spec.passed_over)
         for view in views:
+            if (view.turn.extra or {}).get("context_only") is True:
+                continue
+            asked, replied = find_prompt(view.context, view.turn, passed_over)
+            prompt = None
+            if asked and prompt_rows:
+                prompt = Prompt(
+                    row_of.get(id(asked), NOT_LABELLED), replied, prompt_rows.shown(asked)
+                )
             earlier = context.earlier_units(view.context, view.turn)
             rows = [(row_of.get(id(unit), NOT_LABELLED), speaker) for unit, speaker in earlier]
             ends = context.ends_of(earlier)
-            samples += _samples(view, spec.window, row_of[id(view.reference[0])], rows, ends)
-        return cls(samples, _allowed(units, spec))
+            first_unit = row_of[id(view.reference[0])]
+            samples += _samples(view, spec.window, first_unit, rows, ends, prompt)
+        cues = [[unit_cues(unit).get(cue, np.nan) for cue in spec.cues] for unit in units]
+        first_acts = [spec.labels.index(u.acts[0]) if u.acts else len(spec.labels) for u in units]
+        return cls(samples, _allowed(units, spec), np.array(cues, np.float32), first_acts)
+
+
+def unit_cues(unit: Unit) -> dict[str, float]:
+    cues = (unit.extra or {}).get("cues")
+    return cues if isinstance(cues, dict) else {}
 
 
 def head_sizes(spec: Spec) -> list[int]:
@@ -65,6 +100,7 @@ def _samples(
     first_unit: int,
     earlier: list[tuple[int, int]],
     earlier_ends: list[context.Ends],
+    prompt: Prompt | None,
 ) -> Iterator[Sample]:
     times, spans = word_times(view), view.spans
     begin = 0
@@ -84,6 +120,7 @@ def _samples(
             end == len(spans),
             earlier,
             earlier_ends,
+            prompt,
             view,
         )
         begin = end

@@ -11,7 +11,7 @@ Restyle = Callable[[Sequence[str], Sequence[int], Random], list[str]]
 
 _STOPS = ".,?!;:"
 _CASES: list[Callable[[str], str]] = [str, str.lower, str.upper]
-_TYPO_RATE = 0.04
+_TYPO_RATE, _FALSE_STOPS = 0.04, 0.07
 
 
 def given(words: Sequence[str], stops: Sequence[int], draw: Random) -> list[str]:
@@ -34,6 +34,18 @@ def careless(words: Sequence[str], stops: Sequence[int], draw: Random) -> list[s
         written[stop - 1] = _restop(written[stop - 1], stop == len(words), draw)
     if draw.random() < 0.3:
         written[0] = written[0][0].upper() + written[0][1:]
+    return written
+
+
+def misstopped(words: Sequence[str], stops: Sequence[int], draw: Random) -> list[str]:
+    """With marks inside the units, as a recogniser puts at a pause or a writer at a thought."""
+    written = list(words)
+    for place in range(1, len(words)):
+        if place not in stops and words[place - 1][-1].isalnum() and draw.random() < _FALSE_STOPS:
+            mark = draw.choices([".", "...", ","], [5, 3, 2])[0]
+            written[place - 1] += mark
+            if mark == "." and draw.random() < 0.8:
+                written[place] = words[place][0].upper() + words[place][1:]
     return written
 
 
@@ -60,4 +72,9 @@ def _bare(word: str) -> str:
     return bare_word(word) or word
 
 
-STYLES: dict[str, Restyle] = {"given": given, "bare": bare, "careless": careless}
+STYLES: dict[str, Restyle] = {
+    "given": given,
+    "bare": bare,
+    "careless": careless,
+    "misstopped": misstopped,
+}

@@ -35,13 +35,14 @@ class Tagger(nn.Module):
         self.gap_output = nn.Linear(hidden // 4 + 1, 1)
         self.peaks = nn.Linear(size, hidden)
         self.edges = nn.Linear(2 * size, hidden, bias=False)
-        self.rows = nn.Embedding(context.table_rows(len(spec.labels)), hidden, context.NOTHING)
+        self.rows = nn.Embedding(spec.head_table()[0], hidden, context.NOTHING)
         nn.init.zeros_(self.rows.weight)
         self.mix = nn.Linear(hidden, hidden)
         self.output = nn.Linear(hidden, max(1, sum(head_sizes(spec))))
+        self.cues = nn.Linear(hidden, max(1, len(spec.cues)))
 
-    def forward(self, inputs: Tensors, targets: Tensors, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits of the gaps, and of each unit's acts and tags."""
+    def forward(self, inputs: Tensors, targets: Tensors, rows: Tensor) -> tuple[Tensor, ...]:
+        """The logits of the gaps, of each unit's acts and tags, and of its cues."""
         states = self.dropout(self.encoder(**inputs))
         turn, first, last = targets["spans"].unbind(1)
         places, owners = targets["owners"]
@@ -52,7 +53,9 @@ class Tagger(nn.Module):
         edges = torch.cat([states[turn, first], states[turn, last]], dim=1)
         hidden = (self.peaks(peaks) + self.edges(edges) + self.rows(rows).sum(1)).relu()
         hidden = hidden + self.mix(self.dropout(hidden)).relu()
-        return self.gap_logits(states).float(), self.output(self.dropout(hidden)).float()
+        hidden = self.dropout(hidden)
+        logits = self.gap_logits(states), self.output(hidden), self.cues(hidden)
+        return tuple(each.float() for each in logits)
 
     def gap_logits(self, states: Tensor) -> Tensor:
         logits: Tensor = self.gap_output(self.gap_hidden(states).relu())
