@@ -1,8 +1,10 @@
-"""Those that run in this process, and take turns so that a machine's drift slows them alike."""
+"""Those that run in this process. Two take turns, so that neither has the processor's caches to
+itself, as in a server that does other work between one message and the next.
+"""
 
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -10,82 +12,87 @@ from typing import Any
 import spacy
 
 from benchmarks.adapters import spacy_doc
-from benchmarks.peers.distilbert import DistilBert
 from benchmarks.peers.textcat import textcat_accuracy, trained_textcat
 from benchmarks.timing import as_messages, milliseconds_each
 from da_component import Dialog, DialogActTracker, Message, Unit, evaluate
 
 Figures = dict[str, float]
 
-_ROUNDS = 10
+_BATCH_ROUNDS = 5
 
 
 @dataclass
 class Rival:
-    accuracy: float
+    """`one` and `many` go from the text to the act, so they include any tokenizer."""
+
+    accuracy: Callable[[list[Dialog]], float] | None
     one: Callable[[Message], Any]
     many: Callable[[list[Message]], Iterable[Any]] | None = None
-    turn_times: list[float] = field(default_factory=list)
-    batch_seconds: float = 0.0
 
 
 def race(rivals: list[Rival], test: list[Dialog]) -> list[Figures]:
-    """Each turn comes once by itself, and in every round in a batch.
+    """Each turn goes to one rival and then the other, and so does the batch of all turns.
 
     Batches are timed in all, so that the garbage collector's rare full rounds count.
     """
-    for number in range(_ROUNDS):
-        for rival in rivals:
-            if rival.many:
-                messages, start = as_messages(test), time.process_time()
-                for _ in rival.many(messages):
-                    pass
-                rival.batch_seconds += time.process_time() - start
-            rival.turn_times += milliseconds_each(rival.one, as_messages(test[number::_ROUNDS]))
-    turns = _ROUNDS * len(as_messages(test))
-    return [
-        {
-            "accuracy": rival.accuracy,
-            "median_ms": median(rival.turn_times),
-            "p99_ms": quantiles(rival.turn_times, n=100, method="inclusive")[-1],
-            "turns_a_second": rival.batch_seconds and turns / rival.batch_seconds,
-        }
-        for rival in rivals
+    turn_times: list[list[float]] = [[] for _ in rivals]
+    for messages in zip(*(as_messages(test) for _ in rivals)):
+        for rival, message, times in zip(rivals, messages, turn_times):
+            times += milliseconds_each(rival.one, [message])
+    figures = [
+        {"median_ms": median(times), "p99_ms": quantiles(times, n=100, method="inclusive")[-1]}
+        for times in turn_times
     ]
+    if len(batches := [rival.many for rival in rivals if rival.many]) == len(rivals):
+        seconds = [0.0] * len(rivals)
+        for _ in range(_BATCH_ROUNDS):
+            for number, many in enumerate(batches):
+                batch, start = as_messages(test), time.process_time()
+                for _ in many(batch):
+                    pass
+                seconds[number] += time.process_time() - start
+        for own, taken in zip(figures, seconds):
+            own["turns_a_second"] = _BATCH_ROUNDS * len(turn_times[0]) / taken
+    return figures
 
 
-def through_track(model: str, test: list[Dialog]) -> Rival:
+def through_track(model: str) -> Rival:
     tracker = DialogActTracker(model)
     return Rival(
-        evaluate(test, tracker.model)["accuracy"],
-        lambda m: tracker.track(m.turn.text, m.conversation, m.turn.speaker),
-        tracker.track_many,
+        lambda test: evaluate(test, tracker.model)["accuracy"],
+        lambda m: tracker.track(m.turn.text, m.conversation, m.turn.speaker).act,
+        lambda messages: (turn.act for turn in tracker.track_many(messages)),
     )
 
 
-def through_spacy(model: str, test: list[Dialog]) -> Rival:
+def through_spacy(model: str) -> Rival:
     nlp = spacy.blank("en")
     component = nlp.add_pipe("dialog_acts", config={"model": model})
     return Rival(
-        evaluate(test, component.tracker.model)["accuracy"],
-        lambda message: nlp(spacy_doc(nlp, message)),
-        lambda messages: nlp.pipe(spacy_doc(nlp, message) for message in messages),
+        lambda test: evaluate(test, component.tracker.model)["accuracy"],
+        lambda message: nlp(spacy_doc(nlp, message))._.dialog_act,
+        lambda messages: (d._.dialog_act for d in nlp.pipe(spacy_doc(nlp, m) for m in messages)),
     )
 
 
-def textcat(train: list[Dialog], test: list[Dialog], cache: Path) -> Rival:
-    nlp = trained_textcat(_units(train), cache / "textcat")
+def textcat(train: list[Dialog], folder: Path) -> Rival:
+    nlp = trained_textcat(_units(train), folder)
+
+    def act(doc: Any) -> str:
+        return max(doc.cats, key=doc.cats.get)
+
     return Rival(
-        textcat_accuracy(nlp, _units(test)),
-        lambda message: nlp(message.turn.text),
-        lambda messages: nlp.pipe(message.turn.text for message in messages),
+        lambda test: textcat_accuracy(nlp, _units(test)),
+        lambda message: act(nlp(message.turn.text)),
+        lambda messages: map(act, nlp.pipe(message.turn.text for message in messages)),
     )
 
 
-def distilbert(train: list[Dialog], test: list[Dialog], cache: Path) -> Rival:
-    bert, units = DistilBert(_units(train), cache / "distilbert"), _units(test)
-    right = sum(bert.act(unit.text) in unit.acts for unit in units)
-    return Rival(right / len(units), lambda message: bert.act(message.turn.text))
+def distilbert(dialogs: list[Dialog]) -> Rival:
+    from benchmarks.peers.distilbert import DistilBert  # The other peers need no torch.
+
+    bert = DistilBert(sorted({unit.acts[0] for unit in _units(dialogs)}))
+    return Rival(None, lambda message: bert.act(message.turn.text))
 
 
 def _units(dialogs: list[Dialog]) -> list[Unit]:
