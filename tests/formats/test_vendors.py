@@ -171,3 +171,39 @@ def test_the_codes_and_bullets_of_chat(read):
 def test_the_labels_and_gaps_of_stm(said):
     text = ";; note\nr 1 a 0 1 <o,f0,male> so we\nr 1 x 1 2 ignore_time_segment_in_scoring\n"
     assert said("a.stm", text) == [("a", "so we")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mon, 01/20/2020\n9:00 AM   Anna   Up?\nTue, 01/21/2020\n8:00 AM   Ben   Yes.",
+        "00:05:32  Anna  Up?\n00:05:40  Ben  Yes.",
+        "Anna 0 minutes 3 seconds\nUp?\nBen 1 minute\nYes.",
+        "Call\nSUMMARY KEYWORDS\nvan, friday\n\nAnna  00:01\nUp?\n\nBen  00:02\nYes.",
+        "### 00:00:00 {#00:00:00}\n**Anna:** Up?\n### 00:01:05 {#00:01:05}\n**Ben:** Yes\\.",
+        "[5/4/2024 9:10 PM] Anna\nUp?\n[5/4/2024 9:11 PM] Ben\nYes.\n"
+        "==========\nExported 2 message(s)\n==========",
+        "15.04.16, 15:04 - Trip: Messages and calls are end-to-end encrypted.\n"
+        "15.04.16, 15:05 - Anna: Up?\n15.04.16, 15:06 - Ben: Yes.",
+    ],
+    ids=["line", "krisp", "teams", "otter", "meet", "discord", "whatsapp"],
+)
+def test_what_programs_write_around_the_words(said, text):
+    assert said("a.md", text) == [("Anna", "Up?"), ("Ben", "Yes.")]
+
+
+def test_what_meta_writes_in_a_persons_name_is_no_speech(said):
+    texts = ["Anna left the group.", "Ben left the group.", "Liked a message"]
+    messages = [{"sender_name": "Anna Lee", "timestamp_ms": 1, "content": text} for text in texts]
+    assert said("a.json", {"messages": messages}) == [("Anna Lee", "Ben left the group.")]
+
+
+def test_replies_inside_a_comment_are_turns(said):
+    comment = {"author": "A", "text": "Why?", "replies": [{"author": "B", "text": "So."}]}
+    assert said("a.json", {"comments": [comment]}) == [("A", "Why?"), ("B", "So.")]
+
+
+def test_whisper_cpps_marks_in_plain_text(said):
+    text = "[00:00.000 --> 00:01.000]  Up? [SPEAKER_TURN]\n[00:01.000 --> 00:02.000]  Yes.\n"
+    text += "[00:02.000 --> 00:09.000]  [BLANK_AUDIO]"
+    assert said("a.txt", text) == [(None, "Up?"), (None, "Yes.")]

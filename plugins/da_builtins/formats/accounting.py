@@ -27,7 +27,7 @@ _ANNOTATION = re.compile(
     r"(?:text|word|content|value|token|punctuated|transcript|display|lexical|itn|start|end|from$"
     r"|to$|offset|duration|time|date|day|seek|label|tag|act$|intent|class|categor|topic|domain"
     r"|sentiment|emotion|mood|polarity|lang|locale|status|priority|score|rating|split|level"
-    r"|attaches|iseos|final|dimension)"
+    r"|attaches|iseos|final|dimension|product|brand|country|region|city|department|team|type)"
 )
 _WHO = re.compile(r"speaker|spk|author|sender|participant|party|nick|handle|(?:^|from|is)user")
 _ROLE = re.compile(
@@ -236,6 +236,8 @@ def _stamped(
         if number >= SAMPLE:
             continue
         last = line[-24:].rpartition(" ")[2]
+        if stamp and sum(map(str.islower, line[: stamp.start()].split())) > 1:
+            stamp = None  # It stands in a sentence.
         found = [(line[: stamp.end()], line[:60])] if stamp else []
         found += [(f"\n{last}", last)] if last[-1:] in "#])>" and _STAMP.search(last) else []
         for opening, stamped in found:

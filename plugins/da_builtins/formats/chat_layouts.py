@@ -71,7 +71,12 @@ CHAT_LAYOUTS = (
         marks=("sender_name", "timestamp_ms"),
         text="content",
         speaker="sender_name",
-        unspoken=("type=Call|Subscribe|Unsubscribe", "call_duration", "is_unsent=true"),
+        unspoken=("type=Call|Subscribe|Unsubscribe", "call_duration", "users", "is_unsent=true"),
+        notice=r"Liked a message|Reacted .{1,20} to your message ?|This poll is no longer .{1,12}"
+        r"|.{1,80} sent an attachment\.|(?:You|{speaker})(?:'s poll has multiple updates"
+        r"| sent a (?:link|photo)| (?:joined|left) the (?:group|call|video chat)| unsent a message"
+        r"| started an? (?:call|video chat|audio call)| named the group .*"
+        r"| changed the (?:group photo|theme to .*))\.?",
         mend=_from_latin1,
     ),
     replace(

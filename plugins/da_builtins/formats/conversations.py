@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any, TypeVar
 from unicodedata import normalize
 
@@ -16,6 +16,7 @@ from da_component.plugin import Turn
 Id = TypeVar("Id", bound=Hashable)
 Item = TypeVar("Item")
 
+_MOST_FIELDS = 100
 _ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
 _MOMENT_NUMBER = re.compile(r"1\d{9}(?:\d{3}){0,2}(?:\.\d+)?")
 
@@ -34,7 +35,7 @@ def by_conversation(ids: Iterable[Id], items: Iterable[Item]) -> dict[Id | None,
 def oldest_first(turns: list[Turn]) -> list[Turn]:
     """Some exports list the newest message first, which the dates that they carry show."""
     backwards = False
-    for steps, first in leaves(turns[0].extra) if len(turns) > 1 else ():
+    for steps, first in islice(leaves(turns[0].extra), _MOST_FIELDS) if len(turns) > 1 else ():
         if (kind := type(_moment(first))) is type(None):
             continue
         dated = (_moment(follow(turn.extra, steps)) for turn in turns)

@@ -41,6 +41,8 @@ class JsonLayout:
     # Of chats:
     joiner: str | None = None
     """What stands between the parts of a text. None for a line break where words would touch."""
+    notice: str = ""
+    """An expression for a whole text that the program wrote in a person's name."""
     mend: Callable[[str], str] | None = None
     """Undoes the vendor's escapes in a text or a name."""
 

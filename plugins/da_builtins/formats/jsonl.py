@@ -1,6 +1,6 @@
 """Dialog JSONL, a line at a time."""
 
-from da_builtins.formats.records import JsonFormat
+from da_builtins.formats.records import JsonFormat, is_dialog_jsonl
 from da_component.plugin import Dialog, Source, decode_dialog
 
 
@@ -10,8 +10,10 @@ class DialogLines(JsonFormat):
     splittable = True
 
     def recognises(self, source: Source) -> bool:
-        if source.suffix in (".jsonl", ".ndjson") or "turns" in source.json_keys:
+        if is_dialog_jsonl(source):
             return True
+        if source.suffix in (".jsonl", ".ndjson"):
+            return not any(source.json_sample)  # Other records need their layout described.
         return (source.is_json or source.suffix == ".json") and not source.json_keys
 
     def dialogs(self, record: bytes) -> list[Dialog]:

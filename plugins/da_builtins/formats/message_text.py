@@ -26,7 +26,7 @@ def text_of(content: Any, joiner: str | None, path: Steps) -> str:
     cited = False
     for part, text in _parts(content, path):
         # A cited passage is a part of its own, also in the middle of a sentence.
-        cited, follows_citation = type(part) is dict and "citations" in part, cited
+        cited, follows_citation = type(part) is dict and bool(part.get("citations")), cited
         if pieces and joiner is None and not (cited or follows_citation):
             apart = pieces[-1][-1].isspace() or text[0].isspace() or text[0] in _CLOSING_MARKS
             pieces.append("" if apart else "\n")

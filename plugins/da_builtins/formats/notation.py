@@ -34,6 +34,13 @@ def with_padded_times(text: str) -> str:
     return _CUE_TIMES.sub(lambda cue: f"{clock} --> {clock}".format(*cue.groups()), text)
 
 
+def tidy_name(value: object) -> str | None:
+    """A speaker's name or number, without stray spaces and without the `.0` of a spreadsheet."""
+    if value is None:
+        return None
+    return " ".join(str(value).split()) or None if type(value) is not float else f"{value:g}"
+
+
 def is_field(label: str) -> bool:
     """Whether a label is that of a detail, such as `Date:` or `Email:`."""
     return bool(_FIELD.fullmatch(label))

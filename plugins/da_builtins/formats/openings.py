@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from da_builtins.formats.notation import is_field, is_name, names_among
+from da_builtins.formats.notation import is_field, is_name, names_among, tidy_name
 from da_builtins.formats.patterns import DIRECTION_MARKS, Fields, Line, pattern_of
 from da_builtins.formats.text_layouts import LAYOUTS, NAMED_LINES, TextLayout
 from da_component.plugin import InputError
@@ -45,7 +45,7 @@ def openings_in(
             if (fields := pattern.match(lines, place)) is not None:
                 if not layout.dated or fields["dated"]:
                     stop = place + len(pattern.timed)
-                    speaker = (fields.pop("speaker", None) or "").strip(_AROUND_NAME) or None
+                    speaker = tidy_name((fields.pop("speaker", None) or "").strip(_AROUND_NAME))
                     openings.append(Opening(place, stop, speaker, fields.pop("text") or "", fields))
                 break
     return openings
@@ -210,7 +210,10 @@ def _fields(named: list[Opening], counts: Counter[str], lines: Sequence[Line]) -
         if one.speaker in fields or other.speaker in fields:
             fields |= {one.speaker or "", other.speaker or ""}
     for one, _ in neighbours:
-        if one.speaker not in fields and one.place > named[0].place and is_name(one.speaker or ""):
+        above = lines[one.place - 1].whole
+        if one.place <= named[0].place or above.endswith("?"):  # Several may answer a question.
+            break
+        if one.speaker not in fields and is_name(one.speaker or ""):
             raise InputError(
                 f"line {lines[one.place].number}: {one.speaker!r} may be a speaker or a detail "
                 "in the turn above; give each speaker's name with --speaker."

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
+from operator import contains, is_, itemgetter
 from typing import Any
 
 Steps = tuple[str, ...]
@@ -63,20 +65,30 @@ def value_at(node: Any, path: str) -> Any:
 def values_at(nodes: list[Any], path: str) -> list[Any]:
     """`value_at` of each node, which is several times quicker for all at once."""
     values: list[Any] = [None] * len(nodes)
-    for number, steps in enumerate(alternatives(path)):
-        if number and None not in values:
+    missing = len(nodes)
+    for steps in alternatives(path):
+        if not missing:
             break
-        try:
-            found = [node.get(steps[0]) for node in nodes]
-            if len(steps) > 1 and any(found):
-                found = [follow(node, steps[1:]) for node in found]
-        except AttributeError:
-            found = [follow(node, steps) for node in nodes]
-        if not number or values.count(None) == len(values):
-            values = found
-        else:
-            values = [new if old is None else old for old, new in zip(values, found)]
+        if (found := _followed(nodes, steps)) is not None:
+            first = missing == len(nodes)
+            values = found if first else [b if a is None else a for a, b in zip(values, found)]
+            missing = sum(map(is_, values, repeat(None)))
     return values
+
+
+def _followed(nodes: list[Any], steps: Steps) -> list[Any] | None:
+    """A step at a time for all the nodes, while they are alike. None if none has the path."""
+    for place, step in enumerate(steps):
+        kinds = set(map(type, nodes))
+        if kinds == {dict}:
+            if not any(map(contains, nodes, repeat(step))):
+                return None
+            nodes = list(map(dict.get, nodes, repeat(step)))
+        elif kinds == {list} and step.isdecimal() and min(map(len, nodes)) > int(step):
+            nodes = list(map(itemgetter(int(step)), nodes))
+        else:
+            return [follow(node, steps[place:]) for node in nodes]
+    return nodes
 
 
 @lru_cache(256)
@@ -93,20 +105,28 @@ def holding(nodes: list[Any], condition: str) -> list[bool]:
     if not sign:
         return [(value is None) == absent for value in values]
     among = sign == "="
+    if set(map(type, values)) <= {str, type(None)}:  # Few values come again and again.
+        verdicts = {v: v is not None and (_word(v) in wanted) == among for v in set(values)}
+        return list(map(verdicts.__getitem__, values))
     return [value is not None and (_word(value) in wanted) == among for value in values]
 
 
 def _word(value: Any) -> str:
-    return "" if type(value) in (dict, list) else str(value).lower()
+    return "" if type(value) in (dict, list) else str(value).strip().lower()
 
 
 def holding_any(nodes: list[Any], conditions: Iterable[str]) -> list[bool]:
     columns = [holding(nodes, condition) for condition in conditions]
+    columns = list(filter(any, columns))
     return list(map(any, zip(*columns))) if columns else [False] * len(nodes)
 
 
 def holds_all(node: Any, conditions: Iterable[str]) -> bool:
-    return all(holding([node], condition)[0] for condition in conditions)
+    for absent, path, sign, wanted in map(_condition, conditions):
+        value = value_at(node, path)
+        if (value is None) != absent or (sign and (_word(value) in wanted) != (sign == "=")):
+            return False
+    return True
 
 
 def leaves(node: Any, path: Steps = ()) -> Iterator[tuple[Steps, Any]]:

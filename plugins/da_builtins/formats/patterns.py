@@ -76,7 +76,7 @@ def _stamps() -> re.Pattern[str]:
 
 def _without_markdown(line: str) -> str:
     if (title := line.lstrip("#")) != line and title[:1] == " ":
-        line = title.lstrip()
+        line = title.lstrip().partition(" {#")[0] or line  # Google Docs adds an anchor.
     return line[2:].replace("**", "", 1) if line[:2] == "**" and "**" in line[2:] else line
 
 

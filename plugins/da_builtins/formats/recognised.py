@@ -7,7 +7,9 @@ from typing import Any
 
 from da_builtins.formats.accounting import Reading, check, vendors_error
 from da_builtins.formats.alignment import sources_of
+from da_builtins.formats.conversations import by_conversation
 from da_builtins.formats.json_layout import RECORDS, JsonLayout
+from da_builtins.formats.notation import tidy_name
 from da_builtins.formats.paths import holding, holding_any, holds_all, value_at, values_at
 from da_builtins.formats.records import is_dialog_jsonl
 from da_builtins.formats.times import are_milliseconds, cell_seconds
@@ -154,9 +156,11 @@ class _Columns:
 
 def _times(nodes: list[Any], path: str) -> list[float | None]:
     values = values_at(nodes, path)
-    if set(map(type, values)) <= {float, _NONE}:
+    if (kinds := set(map(type, values))) <= {float, _NONE}:
         return values
     try:
+        if kinds == {int}:
+            return list(map(float, values))
         return [v if v is None else cell_seconds(v) if type(v) is str else float(v) for v in values]
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"a `{path.partition('|')[0]}` is not a time; mend it.") from None
@@ -164,7 +168,7 @@ def _times(nodes: list[Any], path: str) -> list[float | None]:
 
 def _labels(values: list[Any], nobody: str | None) -> list[str | None]:
     try:
-        names = {v: None if v in (None, "", nobody) else str(v) for v in set(values)}
+        names = {v: None if v == nobody else tidy_name(v) for v in set(values)}
     except TypeError:
         raise InputError(
             "a speaker or a channel is neither a name nor a number; mend it."
@@ -182,9 +186,8 @@ def _streams(
     text, speaker, channel = said.texts[segment], said.speakers[segment], said.channels[segment]
     if places:
         channels = heard.channels[places.start : places.stop]
-        if len(names := dict.fromkeys(channels)) > 1:
-            for name in names:
-                own = [place for place, each in zip(places, channels) if each == name]
+        if len(set(channels)) > 1:
+            for name, own in by_conversation(channels, places).items():
                 yield name, runs_of(*_words(heard, own, speaker))
             return
         channel = channels[0] or channel
@@ -208,6 +211,9 @@ def _words(
     texts, starts, ends, marks, named = (
         heard.texts, heard.starts, heard.ends, heard.marks, heard.speakers
     )  # fmt: skip
+    if type(places) is range and not marks and all(texts[own := slice(places.start, places.stop)]):
+        speakers = [speaker := name or speaker for name in named[own]]
+        return list(map(Word, texts[own], starts[own], ends[own])), speakers  # type: ignore[arg-type]
     words: list[Word] = []
     speakers = []
     waiting = ""

@@ -42,7 +42,7 @@ class Whisper(Recogniser):
         ),
         replace(
             _WHISPER,
-            marks=("text", "start", "end", "!segments", _NO_CHAT),
+            marks=("text", "start", "end", "!segments|conversation_id|session_id", _NO_CHAT),
             messages=RECORDS,
         ),
         replace(

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from da_builtins.formats.accounting import SAMPLE, Reading, check
 from da_builtins.formats.conversations import spelt_alike
-from da_builtins.formats.notation import names_among, split_label, with_padded_times
+from da_builtins.formats.notation import names_among, split_label, tidy_name, with_padded_times
 from da_builtins.formats.turns import UNNAMED, Run, interleave, join_runs, timed_words, unnamed
 from da_component.plugin import Dialog, InputError, Source, Turn
 
@@ -31,7 +31,7 @@ _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
 _NUMBERED_VOICE = re.compile(r"\((speaker [\d?]{1,3})\)\s*", re.IGNORECASE)
 _SBV_TIMING = re.compile(r"^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t\r]*$", re.MULTILINE)
-_NAMED_CUE = re.compile(r"^[\w/-]{1,80}\r?\n[\d:.]{9,12} --> [\d:.]{9,12}\s", re.MULTILINE)
+_NAMED_CUE = re.compile(r"^[\w/-]{1,80}\n[\d:.]{9,12} --> [\d:.]{9,12}\s", re.MULTILINE)
 _TAGGED_CUE = re.compile(r"-->[^\n]{1,200}\n<v[ .]")
 
 _NOBODY = UNNAMED + "nobody"
@@ -57,7 +57,7 @@ class WebVtt:
         if source.head.startswith("WEBVTT") or source.suffix == ".vtt":
             return True
         # Copied from Teams, the cues come without the header, and perhaps with their names.
-        head = source.head[:2000]
+        head = source.head[:2000].replace("\r\n", "\n").replace("\r", "\n")
         cued = _TAGGED_CUE.search(head) or len(_NAMED_CUE.findall(head)) > 1
         return bool(cued) and not source.is_json and not _SRT_START.match(head)
 
@@ -232,7 +232,9 @@ def _names(parts: list[_Part]) -> set[str]:
 
 
 def _runs(parts: list[_Part], speakers: Sequence[str]) -> Iterator[Run]:
-    for part, label in zip(parts, spelt_alike([part.label for part in parts])):
+    for part, label in zip(
+        parts, spelt_alike([tidy_name(p.label) if "\xa0" in p.label else p.label for p in parts])
+    ):
         part.label = label
     wanted = set(map(str.casefold, speakers))
     names = {p.label for p in parts if p.label.casefold() in wanted} if wanted else _names(parts)

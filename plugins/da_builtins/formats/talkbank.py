@@ -9,7 +9,7 @@ _TIER = re.compile(r"([*%@])([^:\n]*)(?::\s*(.*))?", re.DOTALL)
 _BULLET = re.compile(r"[\x15•][^\x15•]{0,200}?(\d{1,12})_(\d{1,12})[\x15•]")
 # Codes in brackets, events, pauses, omitted words, linkers and the marks of special forms.
 _CODE = re.compile(
-    r"\[[^\[\]]*\]|&[=*{}]\S+|\([\d:.]*\.\d*\)|(?<!\S)(?:0\S*|www|\+[<^,+\"]|[‡„])(?!\S)"
+    r"\[[^\[\]]*\]|&[=*{}]\S+|\([\d:.]{0,9}\.\d{0,9}\)|(?<!\S)(?:0\S*|www|\+[<^,+\"]|[‡„])(?!\S)"
     r"|\+(?=\.\.\.)|(?<!\S)\+[/\"!.]*(?=[.?](?!\S))|@[\w:$]+|&[-+~]?|[<>()⌈⌉⌊⌋↑↓^]|(?<=\w):"
 )
 

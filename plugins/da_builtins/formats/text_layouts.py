@@ -18,9 +18,9 @@ class TextLayout:
     """Whether a stamp needs a date. One without a speaker is then the program's notice."""
     least_share: float = 0.02
     """Of the lines, at least so many begin a turn."""
-    notice: str = r"(?!)"
-    """A message that begins so is the program's."""
-    remark: str = r"(?!)"
+    notice: str = r'(?:Reacted to|Removed an? .{1,20} reaction from) ["“].*["”](?: with \S{1,20})?$'
+    """A message that begins so is the program's. Zoom writes these in several layouts."""
+    remark: str = ""
     """What the program adds to a message. Its named groups are carried through."""
 
 
@@ -34,19 +34,20 @@ ZOOM_CHAT = TextLayout(
     ),
     by_program=True,
     of_day=True,
-    notice=r'(?:Reacted to|Removed an? .{1,20} reaction from) ".*"(?: with \S{1,20})?$',
     remark=r'^Replying to "(?P<replying_to>.{1,200}?)":?(?:\n|$)',
 )
 
-_SPOKEN_TIME = r"(?:\d{1,2} [^\W\d]{1,12} ?){1,3}"
+_SPOKEN_TIME = r"(?:\d\d? (?i:h|min|se[ckg]|stu|or[ae]|uur)[^\W\d]{0,9} ?){1,3}"
+_ANY_SPOKEN_TIME = r"(?:\d\d? ?[^\W\d]{1,12} ?){1,3}"
 _TEAMS_HEAD = (
-    f"{{speaker}}\n{_SPOKEN_TIME}(?P<start>[\\d:]{{4,8}})$\n(?P<speaker>.{{1,80}}?) {_SPOKEN_TIME}$"
+    f"{{speaker}}\n{_ANY_SPOKEN_TIME}(?P<start>[\\d:]{{4,8}})$\n"
+    f"(?P<speaker>.{{1,80}}?) {_ANY_SPOKEN_TIME}$"
 )
 _PASTED_TEAMS = TextLayout(
     (f"(?P<initials>(?-i:[A-Z]{{1,3}}))$\n{_TEAMS_HEAD}", _TEAMS_HEAD),
     by_program=True,
     of_day=False,
-    remark=r"(?m)^[^\n]{1,80}? (?:\d{1,2} [^\W\d]{4,12} ?){2,3}$",
+    remark=rf"(?m)^{{speaker}} {_ANY_SPOKEN_TIME}$\n?",
 )
 
 _DELETED = (
@@ -56,15 +57,17 @@ _DELETED = (
     "|Questo messaggio è stato eliminato|Dit bericht is verwijderd|Данное сообщение удалено"
     "|Missed (?:voice|video) call|Waiting for this message|null"
 )
+_ATTACHED = "jpe?g|png|webp|gif|opus|ogg|aac|m4a|mp[34]|pdf|vcf|docx?|xlsx?|pptx?|zip"
 _WHATSAPP = TextLayout(
     ("{time} {speaker}: {text}", "{time} {text}"),
     by_program=True,
     dated=True,
     # In every language, an iPhone puts a direction mark before its own words, and Android
     # puts them in angle brackets.
-    notice=rf"\u200e|(?:{_DELETED})\.?$",
-    remark=r"\u200e?<(?=[^<>]{0,80}(?:[^\x00-\x7f]|\w \w|: ))[^<>=/\n]{2,120}>(?:$|(?=\n))"
-    r"|\u200e[^\u200e\n]{1,40}$|^[^\n]{1,120}\.\w{2,4} \([^()\n]{4,30}\)(?=\n|$)",
+    notice=rf"\u200e|(?:{_DELETED})\.?$|POLL:\n"
+    r"|Messages (?:and calls|to this \w+) are .{{0,20}}end-to",
+    remark=r"\u200e?<(?=[^<>]{0,80}(?:[^\x00-\x7f]|\w \w|: ))[^<>=/\n]{2,120}>(?=\n|$)"
+    rf"|\u200e[^\u200e\n]{{1,40}}$|^[^\n]{{1,120}}\.(?:{_ATTACHED}) \([^()\n]{{4,30}}\)(?=\n|$)",
 )
 
 CHAT_EXPORTS = (ZOOM_CHAT, _PASTED_TEAMS, _WHATSAPP)
@@ -72,13 +75,19 @@ CHAT_EXPORTS = (ZOOM_CHAT, _PASTED_TEAMS, _WHATSAPP)
 LAYOUTS = (
     *CHAT_EXPORTS,
     TextLayout(("{speaker} {time}", "{time}")),  # Otter, Teams, Zoom's captions, Slack
-    TextLayout(("{time} {speaker}",)),  # Discord
+    TextLayout((f"(?P<speaker>.{{1,80}}?) (?P<start>{_SPOKEN_TIME})$",), least_share=0.25),  # Teams
+    TextLayout(("{time} {speaker}",), remark=r"(?m)^={9,}\nExported \d+ .*\n={9,}$"),  # Discord
     TextLayout(("{time}\n{speaker}",)),  # Older Teams
     TextLayout(("{speaker}\n{time}",)),
     TextLayout(("{time} <{speaker}> {text}", "<{speaker}> {text}"), least_share=0.5),  # IRC
     TextLayout(("{time} ({speaker}) {text}", "({speaker}) {text}"), least_share=0.8),  # whisper.cpp
     TextLayout(("{time} [{speaker}] {text}", "[{speaker}] {text}"), least_share=0.5),
     TextLayout(("{speaker}\t{time}\t{text}", "{speaker}  {time}  {text}")),  # Rev
+    TextLayout(
+        ("{time} {speaker}  {text}",),  # Krisp, and LINE with its lines of days
+        least_share=0.25,
+        remark=r"(?m)\n(?:\w{2,9}, )?\d{1,4}[/.]\d\d?[/.]\d{1,4}(?: ?\(?\w{1,9}\)?)?$",
+    ),
     TextLayout(("{speaker}\t{text}",), least_share=0.25),
 )
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
+_SPOKEN = re.compile(r"(\d{1,9}) (\w\w?)")
 _MILLISECONDS = re.compile(r"(?:ms|millis|milliseconds)\W*$", re.IGNORECASE)
 _SLOWEST_CHARACTER = 10.0  # Speech takes about 0.07 s for one, or 70 ms.
 _MOST_WORDS_A_SECOND = 12
@@ -34,6 +35,14 @@ def cell_seconds(cell: str) -> float:
     if not 0 <= time < 1e15:
         raise ValueError(cell)
     return time
+
+
+def written_seconds(written: str) -> float:
+    """Of a stamp, which may also be spelt out, as in `1 minute 3 seconds`."""
+    if " " not in written:
+        return cell_seconds(written)
+    units = _SPOKEN.findall(written.lower())
+    return float(sum(int(count) * {"mi": 60, "se": 1}.get(unit, 3600) for count, unit in units))
 
 
 def in_milliseconds(name: str) -> bool:

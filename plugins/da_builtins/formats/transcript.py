@@ -25,7 +25,7 @@ from da_builtins.formats.text_layouts import (
     TextLayout,
     users_layout,
 )
-from da_builtins.formats.times import are_times_of_day, cell_seconds
+from da_builtins.formats.times import are_times_of_day, written_seconds
 from da_builtins.formats.turns import Run, join_runs, timed_words
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
@@ -35,6 +35,8 @@ _SPEECH = re.compile(
     r"(?i:\b(?:I|you|your|hello|hi|hey|thanks?|please|sorry|welcome|good (?:morning|afternoon"
     r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s)\b)|, [a-z]+ [a-z]+|(?:\b[a-z]+ ){6}"
 )
+_MARKDOWN_ESCAPE = re.compile(r"\\(?=[-!#().+_*\[\]=<>&~])")
+_VOICE_CHANGE = "[SPEAKER_TURN]"  # Of whisper.cpp.
 _OUR_FIELDS = ("open", "initials", "dated", "timestamp", "start", "end", "dialog")
 
 
@@ -55,7 +57,8 @@ class Transcript:
         return sum(2 - bool(each.text) for each in found if each.speaker) > len(lines) / 2
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        return iter(read_transcript(source.text, source.options))
+        text = _MARKDOWN_ESCAPE.sub("", source.text) if source.suffix == ".md" else source.text
+        return iter(read_transcript(text, source.options))
 
 
 class ZoomChat:
@@ -118,7 +121,8 @@ def _below_heading(
         return 0, openings
     for place, line in enumerate(lines[:first] if layout not in CHAT_EXPORTS else ()):
         label, colon, _ = line.plain.partition(":")
-        if not (colon and is_field(label)) and _is_speech(line.plain):
+        listed = place and lines[place - 1].plain.isupper()  # As under Otter's `SUMMARY KEYWORDS`.
+        if not (listed or (colon and is_field(label))) and _is_speech(line.plain):
             return place, openings
     return first, openings
 
@@ -139,7 +143,7 @@ def _entries(
 ) -> tuple[list[Opening], list[tuple[str, str]]]:
     """Each opening with all its words, and every line of those words with its place."""
     names = {each.speaker for each in openings if each.speaker}
-    notice, remark = re.compile(layout.notice), re.compile(layout.remark)
+    notice = re.compile(layout.notice)
     first = openings[0].place if openings else len(lines)
     loose = [Opening(place, place, None, "", {}) for place in range(top, first)]
     stops = [each.place for each in [*loose, *openings][1:]] + [len(lines)]
@@ -153,14 +157,11 @@ def _entries(
             else:
                 own.append((line, line.whole))
         text = "\n".join([words for _, words in own])
-        if layout.by_program:
-            if notice.match(text) or (layout.dated and _is_event(opening.speaker, names)):
-                unspoken.append({"text": " ".join(e.whole for e in lines[opening.place : stop])})
-                continue
-            for found in remark.finditer(text):
-                opening.fields |= found.groupdict()
-                unspoken += [] if found.groupdict() else [{"text": found[0].strip("\u200e")}]
-            text = remark.sub("", text)
+        if notice.match(text) or (layout.dated and _is_event(opening.speaker, names)):
+            unspoken.append({"text": " ".join(each.whole for each in lines[opening.place : stop])})
+            continue
+        if layout.remark:
+            text = _without_remarks(text, opening, layout.remark, unspoken)
         if waiting and not opening.stamp:  # The time stood on a line of its own.
             opening.fields = waiting.fields | opening.fields
         waiting = opening if opening.stamp and not opening.speaker and not text else None
@@ -171,6 +172,17 @@ def _entries(
             if layout not in CHAT_EXPORTS or layout.dated:
                 left += [(f"line {line.number}: ", words) for line, words in own[layout.dated :]]
     return entries, left
+
+
+def _without_remarks(text: str, opening: Opening, remark: str, unspoken: list[Any]) -> str:
+    def taken(found: re.Match[str]) -> str:
+        if found.lastgroup:
+            opening.fields |= found.groupdict()
+        else:
+            unspoken.append({"text": found[0].strip("\u200e\n")})
+        return ""
+
+    return re.sub(remark.replace("{speaker}", re.escape(opening.speaker or "")), taken, text)
 
 
 def _is_teams_notice(line: str, names: set[str]) -> bool:
@@ -209,9 +221,13 @@ def _turns(entries: list[Opening], layout: TextLayout) -> Iterator[Turn]:
 
     for (speaker, captions), group in groupby(entries, kind):
         if captions:
-            runs = [Run(timed_words(each.text, *_span(each)), speaker) for each in group]
-            if runs := [run for run in runs if run.words]:
-                yield join_runs(runs)
+            turns: list[list[Run]] = [[]]
+            for each in group:
+                if words := timed_words(each.text.removesuffix(_VOICE_CHANGE), *_span(each)):
+                    turns[-1].append(Run(words, speaker))
+                if each.text.endswith(_VOICE_CHANGE):
+                    turns.append([])
+            yield from map(join_runs, filter(None, turns))
             continue
         for each in group:
             extra = {"timestamp": stamp} if (stamp := each.stamp) else {}
@@ -225,7 +241,7 @@ def _turns(entries: list[Opening], layout: TextLayout) -> Iterator[Turn]:
 def _span(entry: Opening) -> tuple[float | None, float | None]:
     start, end = entry.fields.get("start"), entry.fields.get("end")
     try:
-        return cell_seconds(start or ""), cell_seconds(end) if end else None
+        return written_seconds(start or ""), written_seconds(end) if end else None
     except ValueError:
         raise InputError(
             f"{start!r:.40} or its end is not a time such as 1:02.5; mend it."

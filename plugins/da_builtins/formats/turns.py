@@ -27,6 +27,7 @@ _BARE_PAUSE = 1.0  # over a backchannel, where no punctuation shows that the sen
 _OPEN_PAUSE = 3.0  # over a backchannel, where it does
 _MOST_BACKCHANNELS = 8
 _LONGEST_WORD = 20.0
+_NO_SPEECH = "[BLANK_AUDIO]"  # Of whisper.cpp.
 UNNAMED = "\n"
 """Begins the stand-in name of a voice that is only known to be another."""
 
@@ -41,7 +42,7 @@ class Run(Struct, gc=False):
 
 def timed_words(text: str, start: float | None, end: float | None) -> list[Word]:
     """Only the first word's start and the last word's end are known; the rest are not made up."""
-    pieces = text.split()
+    pieces = text.replace(_NO_SPEECH, "").split()
     if start is not None and end is not None and end < start:
         end = None
     if len(pieces) == 1:

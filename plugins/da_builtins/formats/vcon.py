@@ -6,6 +6,7 @@ from typing import Any
 
 from da_builtins.formats import recognisers
 from da_builtins.formats.chats import read_chat
+from da_builtins.formats.notation import tidy_name
 from da_builtins.formats.paths import follow, value_at
 from da_builtins.formats.recognised import Recogniser, read_speech
 from da_builtins.formats.transcript import read_transcript
@@ -56,8 +57,12 @@ def _message(entry: dict[str, Any], record: Any) -> dict[str, Any]:
     kind = str(value_at(entry, "mediatype|mimetype") or "text/plain")
     if not kind.startswith("text/plain") or "url" in entry:
         raise InputError(f"a text is {kind[:40]} or lies elsewhere; put it inline as text/plain.")
-    number = value_at(entry, "originator|parties.0|parties")
-    party = follow(record, ("parties", str(number))) if type(number) is int else None
+    number = tidy_name(value_at(entry, "originator|parties.0|parties"))
+    party = (
+        follow(record, ("parties", number))
+        if number and number.isdecimal() and not number[9:]
+        else None
+    )
     name = value_at(party, "name|mailto|tel|role")
     rest = {k: v for k, v in entry.items() if k not in ("body", "encoding", "type", "originator")}
     return rest | {"speaker": number if name is None else name, "body": _body(entry)}
