@@ -56,7 +56,7 @@ def explain_by_occlusion(classifier: Classifier, view: TurnView) -> list[Explana
     for number, scores in enumerate(classifier.classify([view])[0].acts):
         column = int(scores.argmax())
         (_, intact), *removals = _scored(classifier, _trials(view, number, effort))
-        effects = [
+        effects: list[dict[str, Any]] = [
             what
             | {
                 "probability": round(float(row[column]), 6),
@@ -113,8 +113,8 @@ def _trials(view: TurnView, number: int, effort: _Effort) -> Iterator[_Trial]:
         if closing and end == stop:  # Else the last word would get the credit of its mark.
             kept[start - 1] = _CLOSING_MARK.sub("", kept[start - 1]) + closing[0]
             end_char -= len(closing[0]) * view.turn.text.endswith(closing[0], 0, end_char)
-        place = {"start_char": start_char, "end_char": end_char}
-        yield trial({"kind": "words", "text": view.turn.text[start_char:end_char], **place}, kept)
+        chars = {"start_char": start_char, "end_char": end_char}
+        yield trial({"kind": "words", "text": view.turn.text[start_char:end_char], **chars}, kept)
     if len(view.spans) > 1:
         yield trial({"kind": "rest_of_turn"}, {place: words[place] for place in range(first, stop)})
     for place, earlier in list(enumerate(view.context))[-effort.earlier_turns :]:

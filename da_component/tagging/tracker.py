@@ -227,7 +227,7 @@ class DialogActTracker:
 
     def state(self, conversation: ConversationId | None) -> State:
         """What awaits a reply, what was promised, and the recent repairs."""
-        return state_after(*self.history(conversation, 1) or [None])
+        return state_after(next(iter(self.history(conversation, 1)), None))
 
     def predict_next(
         self, conversation: ConversationId | None, speaker: str | int | None = None

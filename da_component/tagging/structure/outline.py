@@ -27,7 +27,8 @@ class Outline:
 
 def overwritten(text: str, ranges: list[Range], filler: str) -> str:
     """The text with every character in the ranges replaced, so that offsets still hold."""
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end in sorted(ranges):
         start = max(start, position)
         if start < end:

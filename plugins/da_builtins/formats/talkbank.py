@@ -38,9 +38,8 @@ class Talkbank:
 
 
 def _turn(speaker: str, written: str) -> Turn | None:
-    times = [int(time) / 1000 for span in _BULLET.findall(written) for time in span] or [None]
+    times = [int(time) / 1000 for span in _BULLET.findall(written) for time in span]
     text = " ".join(_CODE.sub("", _BULLET.sub("", written)).split())
     if not any(map(str.isalnum, text)):
         return None
-    start, end = (min(times), max(times)) if times[0] is not None else (None, None)  # type: ignore[type-var]
-    return Turn(text, speaker, start=start, end=end)
+    return Turn(text, speaker, start=min(times, default=None), end=max(times, default=None))
