@@ -158,7 +158,7 @@ output_options = _together(
         "--format",
         "writer",
         metavar="FORMAT",
-        help="table, jsonl, csv, html, textgrid, parquet, or a plugin's.",
+        help="table, jsonl, csv, html, textgrid, elan, parquet, or a plugin's.",
     ),
     force_option,
 )

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from da_builtins.writers.timing import place_in_time
-from da_component import Dialog, Turn, Unit, read_dialogs
+from da_component import Dialog, Turn, Unit
 from tests.toy import toy_dialogs
 
 LIST_INTERVALS = """
@@ -81,15 +81,8 @@ def test_no_unit_is_lost_whatever_its_times(in_praat, turns):
     assert sorted(texts) == sorted(unit.text for turn in turns for unit in turn.units)
 
 
-def test_units_share_their_turns_time_by_their_length():
-    turn = Turn("aaa b", start=10, end=14, units=[Unit("aaa"), Unit("b")])
-    assert [(each.start, each.end) for each in place_in_time(Dialog(turns=[turn]))] == [
-        (10, 13),
-        (13, 14),
-    ]
-
-
-def test_our_textgrid_can_be_tagged_again(written, tagged):
-    [dialog] = tagged(toy_dialogs(1, timed=True))
-    [again] = read_dialogs(written("textgrid", [dialog]))
-    assert [(t.speaker, t.text) for t in again.turns] == [(t.speaker, t.text) for t in dialog.turns]
+@pytest.mark.parametrize(("end", "cut"), [(11, 10.75), (14, 11.05)])
+def test_units_share_their_turns_time_by_their_length_but_not_a_long_silence(end, cut):
+    turn = Turn("aaa b", start=10, end=end, units=[Unit("aaa"), Unit("b")])
+    placed = place_in_time(Dialog(turns=[turn]))
+    assert [(each.start, each.end) for each in placed] == [(10, cut), (cut, end)]

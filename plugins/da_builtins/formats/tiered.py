@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
+from da_builtins.formats.act_tiers import act_tiers, unit_runs
 from da_builtins.formats.alignment import sources_of
 from da_builtins.formats.tiers import (
     Annotation,
@@ -63,14 +64,23 @@ class TieredFormat:
         tiers = self.tiers(source)
         # Of several files, each has only some of the tiers that the user named.
         wanted = () if shared and len(tiers) == 1 else source.options.tiers
-        return tiers, speech_tiers(tiers, wanted)
+        if wanted or not (labelled := act_tiers(tiers)):
+            return tiers, speech_tiers(tiers, wanted)
+        rest = [tier for tier in tiers if tier not in labelled.values()]
+        speakers = {tier.speaker for tier in labelled}
+        others = speech_tiers(rest, ()) if len(rest) > len(labelled) else []
+        return tiers, [*labelled, *(tier for tier in others if tier.speaker not in speakers)]
 
     def _runs(self, source: Source, shared: bool = False) -> list[Run]:
         tiers, speech = self._speech(source, shared)
         by_speaker: dict[str | None, list[Tier]] = {}
+        runs: list[Run] = []
+        labelled = act_tiers(tiers)
         for tier in speech:
-            by_speaker.setdefault(tier.speaker, []).append(tier)
-        runs = []
+            if tier in labelled:
+                runs += unit_runs(tier, labelled[tier])
+            else:
+                by_speaker.setdefault(tier.speaker, []).append(tier)
         for speaker, own in by_speaker.items():
             for words in _streams(own):
                 if speaker is None and (who := speaker_tier(tiers)) and who.annotations:

@@ -7,7 +7,7 @@ from itertools import repeat
 from msgspec import Struct
 from msgspec.structs import replace
 
-from da_component.plugin import Dialog, Turn, Word
+from da_component.plugin import Dialog, Turn, Unit, Word
 
 # Scripts written without spaces: Thai, Lao, Myanmar, Khmer, Japanese and Chinese.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff00-\uff9f"
@@ -38,6 +38,8 @@ class Run(Struct, gc=False):
     words: list[Word]
     speaker: str | None = None
     channel: int | None = None
+    acts: list[str] | None = None
+    """A list, even an empty one, says that the run is a whole unit."""
 
 
 def timed_words(text: str, start: float | None, end: float | None) -> list[Word]:
@@ -100,6 +102,8 @@ def interleave(unordered: Iterable[Run]) -> list[Turn]:
             turns.append(turn)
         turn.append(run)
         latest[run.speaker] = place, turn
+    if any(run.acts for run in runs):
+        return [replace(join_runs(turn), units=list(map(_unit, turn))) for turn in turns]
     return [join_runs(turn) for turn in turns]
 
 
@@ -133,6 +137,12 @@ def join_runs(runs: Sequence[Run]) -> Turn:
     )
 
 
+def _unit(run: Run) -> Unit:
+    said, acts = join_runs([run]), run.acts or []
+    act = acts if len(acts) > 1 else next(iter(acts), None)
+    return Unit(said.text, act=act, start=said.start, end=said.end)
+
+
 def _by_time(runs: list[Run]) -> list[Run]:
     """A run without a time stays behind the one before it."""
     start = 0.0
@@ -150,6 +160,8 @@ def _goes_on(runs: list[Run], before: int, place: int, pause: float) -> bool:
     end, start = runs[before].words[-1].end, runs[place].words[0].start
     if end is None or start is None or start - end > pause or _ends_sentence(runs[before]):
         return False
+    if runs[before].acts is not None and (runs[before + 1].words[0].start or 0) >= end:
+        return False  # The other waited until the unit was over.
     return start - end <= _BREATH or (
         place - before <= _MOST_BACKCHANNELS and all(map(_is_backchannel, runs[before + 1 : place]))
     )

@@ -13,5 +13,6 @@ def register_writers() -> list[Plugin]:
         Plugin("csv", f"{__name__}.csv:CsvWriter", "A row for each unit, for spreadsheets."),
         Plugin("html", f"{__name__}.html:HtmlWriter", "One page that works offline."),
         Plugin("textgrid", f"{__name__}.textgrid:TextGridWriter", "Tiers of acts for Praat."),
+        Plugin("elan", f"{__name__}.elan:ElanWriter", "Tiers of acts for ELAN."),
         Plugin("parquet", f"{__name__}.parquet:ParquetWriter", "A row for each unit, in Parquet."),
     ]

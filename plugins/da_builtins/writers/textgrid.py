@@ -1,16 +1,11 @@
 """Praat's TextGrid in its long form: for each speaker, a tier of text and a tier of acts."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from da_builtins.writers.timing import Placed, place_in_time
-from da_builtins.writers.units import act_name
-from da_component.plugin import Dialog, InputError, WriteRequest
-
-Interval = tuple[int, int, Placed | None]
+from da_builtins.writers.tiers import Interval, only_dialog, speakers_tiers
+from da_component.plugin import Dialog, WriteRequest
 
 _TICKS_A_SECOND = 10**6
-_SHORTEST_TICKS = 1000
 
 
 class TextGridWriter:
@@ -18,57 +13,42 @@ class TextGridWriter:
     one_dialog = True
 
     def write(self, request: WriteRequest) -> None:
-        dialogs = list(islice(request.dialogs, 2))
-        if len(dialogs) != 1:
-            raise InputError(
-                "a TextGrid holds one dialog, and there are several; write a folder of them "
-                "with --format textgrid -o DIR/."
-            )
-        request.stream.write("".join(f"{line}\n" for line in _lines(dialogs[0])).encode())
+        lines = _lines(only_dialog(request, "a TextGrid", "textgrid"))
+        request.stream.write("".join(f"{line}\n" for line in lines).encode())
 
 
 def _lines(dialog: Dialog) -> Iterator[str]:
-    by_speaker: dict[str, list[Placed]] = {}
-    for placed in place_in_time(dialog):
-        by_speaker.setdefault(placed.speaker or "speech", []).append(placed)
-    spoken = {name: _intervals(units) for name, units in by_speaker.items()} or {"speech": []}
-    length = max((each[-1][1] for each in spoken.values() if each), default=_TICKS_A_SECOND)
+    spoken = speakers_tiers(dialog, _TICKS_A_SECOND)
+    length = max((each[-1].end for each in spoken.values() if each), default=_TICKS_A_SECOND)
     yield from ('File type = "ooTextFile"', 'Object class = "TextGrid"', "")
     yield from _span(0, length, "")
     yield from ("tiers? <exists>", f"size = {2 * len(spoken)}", "item []:")
-    for number, (speaker, intervals) in enumerate(spoken.items()):
-        if (end := intervals[-1][1] if intervals else 0) < length:
-            intervals.append((end, length, None))
-        texts = [placed.unit.text if placed else "" for _, _, placed in intervals]
-        acts = [act_name(placed.unit) if placed else "" for _, _, placed in intervals]
-        yield from _tier(2 * number + 1, speaker, intervals, texts)
-        yield from _tier(2 * number + 2, f"{speaker} acts", intervals, acts)
+    for number, (speaker, units) in enumerate(spoken.items()):
+        intervals = list(_without_gaps(units, length))
+        yield from _tier(2 * number + 1, speaker, intervals, [i.text for i in intervals])
+        yield from _tier(2 * number + 2, f"{speaker} acts", intervals, [i.act for i in intervals])
 
 
-def _intervals(units: list[Placed]) -> list[Interval]:
-    """Praat wants a tier covered without gap or overlap, and drops an interval of no length."""
-    units = sorted(units, key=lambda placed: placed.start)
-    starts = [round(placed.start * _TICKS_A_SECOND) for placed in units]
-    intervals: list[Interval] = []
+def _without_gaps(intervals: list[Interval], length: int) -> Iterator[Interval]:
     now = 0
-    for placed, start, following in zip(units, starts, [*starts[1:], None]):
-        if start > now:
-            intervals.append((now, start, None))
-        start, end = max(start, now), round(placed.end * _TICKS_A_SECOND)
-        now = max(end if following is None else min(end, following), start + _SHORTEST_TICKS)
-        intervals.append((start, now, placed))
-    return intervals
+    for interval in intervals:
+        if interval.start > now:
+            yield Interval(now, interval.start)
+        yield interval
+        now = interval.end
+    if now < length:
+        yield Interval(now, length)
 
 
 def _tier(number: int, name: str, intervals: list[Interval], labels: list[str]) -> Iterator[str]:
     yield f"    item [{number}]:"
     yield '        class = "IntervalTier"'
     yield f"        name = {_quoted(name)}"
-    yield from _span(0, intervals[-1][1], " " * 8)
+    yield from _span(0, intervals[-1].end, " " * 8)
     yield f"        intervals: size = {len(intervals)}"
-    for place, ((start, end, _), label) in enumerate(zip(intervals, labels), 1):
+    for place, (interval, label) in enumerate(zip(intervals, labels), 1):
         yield f"        intervals [{place}]:"
-        yield from _span(start, end, " " * 12)
+        yield from _span(interval.start, interval.end, " " * 12)
         yield f"            text = {_quoted(label)}"
 
 
