@@ -19,6 +19,8 @@ from da_component.records.state import Item, State, dialog_state
 if TYPE_CHECKING:
     from da_component.evaluation.evaluate import evaluate
     from da_component.files.reading import read_dialogs
+    from da_component.jobs.summarise import summarise, summarize
+    from da_component.summary.summary import Summary
     from da_component.tagging.async_tracker import AsyncDialogActTracker
     from da_component.tagging.attempt import Message
     from da_component.tagging.model import Model, load_model
@@ -31,9 +33,12 @@ _MODULE_OF = {
     "DialogActTracker": "tagging.tracker",
     "Message": "tagging.attempt",
     "Model": "tagging.model",
+    "Summary": "summary.summary",
     "evaluate": "evaluation.evaluate",
     "load_model": "tagging.model",
     "read_dialogs": "files.reading",
+    "summarise": "jobs.summarise",
+    "summarize": "jobs.summarise",
     "train": "training.train",
 }
 
@@ -55,6 +60,7 @@ __all__ = [
     "SettingsError",
     "State",
     "StoreError",
+    "Summary",
     "Syllable",
     "Turn",
     "Unit",
@@ -64,6 +70,8 @@ __all__ = [
     "hookimpl",
     "load_model",
     "read_dialogs",
+    "summarise",
+    "summarize",
     "train",
 ]
 

@@ -48,7 +48,7 @@ from da_component.files.source import ReadOptions, Source, parse_json
 from da_component.records.bare import bare_word
 from da_component.records.dialog import Answer, Dialog, Entity, Link, Syllable, Turn, Unit, Word
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
-from da_component.records.reference import place_units
+from da_component.records.reference import place_units, shown_units
 from da_component.records.state import STATE_NOTE, carry_state, dialog_state
 from da_component.records.terminal import printable
 from da_component.records.view import Audio, Floats, TurnView
@@ -122,6 +122,7 @@ __all__ = [
     "parse_json",
     "place_units",
     "printable",
+    "shown_units",
     "split_words",
     "suggest",
 ]

@@ -16,7 +16,7 @@ import click
 from da_component.cli.console import report_error
 from da_component.errors import DialogActError
 
-_COMMANDS = ["tag", "train", "evaluate", "convert", "plugins", "info"]
+_COMMANDS = ["tag", "summarise", "train", "evaluate", "convert", "plugins", "info"]
 _REMEDIES: dict[int | None, str] = {
     errno.ENOSPC: "free some space, or write somewhere else",
     errno.EACCES: "check the permissions, or name another place",
@@ -32,6 +32,7 @@ class _Commands(click.Group):
         return _COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        cmd_name = "summarise" if cmd_name == "summarize" else cmd_name
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)

@@ -1,4 +1,4 @@
-"""Where `tag` and `convert` write, and how they tell of it."""
+"""Where `tag`, `summarise` and `convert` write, and how they tell of it."""
 
 import codecs
 import io
@@ -29,6 +29,7 @@ from da_component.files.output import (
 )
 from da_component.jobs.folder import ResultFolder
 from da_component.jobs.job import Job, Runner
+from da_component.jobs.local import run_locally
 from da_component.jobs.plan import Piece, cut_inputs, cut_singly, input_bytes
 from da_component.jobs.work import Work
 from da_component.records.dialog import Dialog
@@ -132,6 +133,14 @@ class Destination:
         safe = isinstance(self.writer, ForTerminals) and self.writer.for_terminals
         yield _Escaping(stream) if stream.isatty() and not safe else stream
         stream.flush()
+
+
+def runner(jobs: int | None, ray: str | None) -> Runner:
+    if ray is None:
+        return partial(run_locally, jobs=jobs)
+    from da_component.jobs.ray import run_on_ray
+
+    return partial(run_on_ray, address=ray, jobs=jobs)
 
 
 class _Escaping(io.RawIOBase):

@@ -82,6 +82,20 @@ tagging_options = _together(
         "--fuse-with", metavar="M", help="Add a model of prosody, such as acoustic, to the cuts."
     ),
 )
+job_options = _together(
+    click.option(
+        "-j",
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Worker processes for a large job.  [default: one a core]",
+    ),
+    click.option(
+        "--ray",
+        metavar="ADDRESS",
+        help="Run on this Ray cluster: its address, or auto for the one running here.",
+    ),
+)
 read_options = _together(
     click.option("--from", "format", metavar="FORMAT", help="The input's format, if not detected."),
     click.option(
@@ -158,7 +172,7 @@ output_options = _together(
         "--format",
         "writer",
         metavar="FORMAT",
-        help="table, jsonl, csv, html, textgrid, elan, parquet, or a plugin's.",
+        help="table, jsonl, csv, xlsx, html, textgrid, elan, parquet, or a plugin's.",
     ),
     force_option,
 )

@@ -4,7 +4,6 @@ import dataclasses
 import os
 import re
 import sys
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,11 @@ import click
 from msgspec.structs import replace
 
 from da_component.cli.config import gather_settings
-from da_component.cli.destination import Destination
+from da_component.cli.destination import Destination, runner
 from da_component.cli.options import (
     EXISTING_FILE,
     gather_read_options,
+    job_options,
     output_options,
     read_options,
     tagging_options,
@@ -24,8 +24,6 @@ from da_component.cli.options import (
 from da_component.errors import InputError
 from da_component.files.inputs import Input
 from da_component.files.reading import read_input
-from da_component.jobs.job import Runner
-from da_component.jobs.local import run_locally
 from da_component.jobs.work import Work
 from da_component.records.bare import bare_dialog
 from da_component.records.dialog import Dialog, Turn
@@ -40,18 +38,7 @@ from da_component.tagging.model import load_model
 @click.option("--audio", type=EXISTING_FILE, help="The recording of the one dialog.")
 @click.option("--keep-units", is_flag=True, help="Classify the units that the input already has.")
 @click.option("--explain", is_flag=True, help="Give the classifier's reasons for each unit.")
-@click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Worker processes for a large job.  [default: one a core]",
-)
-@click.option(
-    "--ray",
-    metavar="ADDRESS",
-    help="Run on this Ray cluster: its address, or auto for the one running here.",
-)
+@job_options
 @read_options
 def tag(
     paths: tuple[str, ...],
@@ -89,7 +76,7 @@ def tag(
         dialog = _with_audio(inputs, audio, reading)
         inputs = [dataclasses.replace(inputs[0], recording=audio)]
     work = Work(model, destination.writer, reading, options["keep_units"], options["explain"])
-    destination.write(work, _runner(jobs, ray), inputs, dialog)
+    destination.write(work, runner(jobs, ray), inputs, dialog)
 
 
 def _is_sentence(path: str) -> bool:
@@ -104,11 +91,3 @@ def _with_audio(inputs: list[Input], audio: Path, reading: dict[str, Any]) -> Di
             "transcript under the same name, or give each dialog its `audio`."
         )
     return replace(dialogs[0], audio=str(audio.absolute()))
-
-
-def _runner(jobs: int | None, ray: str | None) -> Runner:
-    if ray is None:
-        return partial(run_locally, jobs=jobs)
-    from da_component.jobs.ray import run_on_ray
-
-    return partial(run_on_ray, address=ray, jobs=jobs)

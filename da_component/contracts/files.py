@@ -1,6 +1,6 @@
 """What readers and writers of files must do."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Literal, Protocol, runtime_checkable
@@ -111,6 +111,10 @@ class WriteRequest:
     stream: BinaryIO
     labels: list[str] = field(default_factory=list)
     """The model's acts."""
+    marks: Collection[str] = ()
+    """The fields of a unit that the model's annotators fill, such as `awaits`."""
+    by: Sequence[str] = ()
+    """For a summary: the columns to group by."""
 
 
 class Writer(Protocol):
@@ -123,6 +127,15 @@ class Writer(Protocol):
     """The endings of file names that choose it, with the dot. New files get the first."""
 
     def write(self, request: WriteRequest) -> None: ...
+
+
+@runtime_checkable
+class WritesSummaries(Protocol):
+    """A writer that `da-component summarise` can use. It counts with `da_component.Summary`."""
+
+    suffixes: Sequence[str]
+
+    def write_summary(self, request: WriteRequest) -> None: ...
 
 
 @runtime_checkable

@@ -99,6 +99,14 @@ class Annotator(Part, Protocol):
 
 
 @runtime_checkable
+class Marks(Protocol):
+    """Optional for annotators. By it a summary tells "none was found" from "none is looked for"."""
+
+    marks: Sequence[str]
+    """The fields of a unit that it fills, such as `awaits`, `promise` and `repair`."""
+
+
+@runtime_checkable
 class Explains(Protocol):
     """Optional for classifiers."""
 

@@ -15,6 +15,7 @@ from da_component.jobs.plan import Piece, Task
 from da_component.records.dialog import Dialog, Turn
 from da_component.records.reference import place_units
 from da_component.records.view import TurnView
+from da_component.tagging.given_acts import tag_keeping_acts
 from da_component.tagging.model import Model
 
 
@@ -43,6 +44,8 @@ class Work:
     """Those of `ReadOptions`."""
     keep_units: bool = False
     explain: bool = False
+    keep_acts: bool = False
+    """Keep the input's cuts and acts, and tag only what has none."""
 
     def __call__(self, task: Task) -> list[Result]:
         pieces = [(piece, *piece.read(self.options)) for piece in task]
@@ -59,11 +62,15 @@ class Work:
         ]
 
     def request(self, dialogs: Any, stream: Any) -> WriteRequest:
-        return WriteRequest(dialogs, stream, self.model.labels if self.model else [])
+        if self.model is None:
+            return WriteRequest(dialogs, stream)
+        return WriteRequest(dialogs, stream, self.model.labels, self.model.marks)
 
     def _tag(self, dialogs: list[Dialog]) -> list[Dialog]:
         if self.model is None:
             return [_checked(dialog) for dialog in dialogs]
+        if self.keep_acts:
+            return list(tag_keeping_acts(self.model, dialogs))
         tagged = self.model.tag(dialogs, keep_units=self.keep_units)
         return [_explained(self.model, dialog) if self.explain else dialog for dialog in tagged]
 

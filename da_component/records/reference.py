@@ -65,6 +65,18 @@ def place_units(view: TurnView, units: Sequence[Unit]) -> tuple[list[Range], lis
     return spans, placed
 
 
+def shown_units(turn: Turn) -> list[Unit]:
+    """Units that cover all of the turn's words, with offsets, and with times where known."""
+    if turn.model is not None:
+        return turn.units
+    view = TurnView.of(turn)
+    spans, units = place_units(view, turn.units or [Unit(turn.text, act=turn.known_act)])
+    return [
+        unit if unit.start is not None else replace(unit, start=start, end=end)
+        for unit, (start, end) in zip(units, (view.span_times(*span) for span in spans))
+    ]
+
+
 def _find_unit(view: TurnView, unit: Unit, number: int, position: int) -> Range:
     text, start = view.turn.text, unit.start_char
     if start is not None and start >= position and text.startswith(unit.text, start):

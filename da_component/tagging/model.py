@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from da_component import limits
 from da_component.contracts.part_files import PartFiles
-from da_component.contracts.parts import Describes, Explanation, Fuses, SequenceModel
+from da_component.contracts.parts import Describes, Explanation, Fuses, Marks, SequenceModel
 from da_component.contracts.registry import installed
 from da_component.contracts.settings_check import check_settings, named_parts
 from da_component.contracts.training_job import load_part
@@ -78,6 +78,12 @@ class Model:
     @property
     def labels(self) -> list[str]:
         return self.manifest.labels
+
+    @property
+    def marks(self) -> set[str]:
+        """The fields of a unit that its annotators fill, such as `awaits`."""
+        marking = (part for part in self._parts.values() if isinstance(part, Marks))
+        return {mark for part in marking for mark in part.marks}
 
     def with_settings(self, **settings: Any) -> "Model":
         """The same model with some settings changed."""

@@ -5,6 +5,7 @@ from itertools import islice
 import msgspec
 
 from da_builtins.writers.rows import Row, unit_rows
+from da_builtins.writers.summary import whole_summary
 from da_component.plugin import WriteRequest, needs_extra
 
 _GROUP_ROWS = 20_000
@@ -27,3 +28,20 @@ class ParquetWriter:
                 *columns, extras = zip(*group)
                 as_json = [msgspec.json.encode(each).decode() if each else None for each in extras]
                 file.write_table(pa.table([*map(list, columns), as_json], schema=schema))
+
+    def write_summary(self, request: WriteRequest) -> None:
+        with needs_extra("parquet", "Writing Parquet"):
+            import pyarrow as pa
+            import pyarrow.parquet as pq
+
+        summary = whole_summary(request)
+        rows, columns = summary.rows, {}
+        for name in rows[0] if rows else ():
+            values = [row[name] for row in rows]
+            if name in summary.meanings and set(values) == {None}:
+                columns[name] = pa.array(values, pa.float64())
+            elif len(set(map(type, values)) - {type(None)}) > 1:  # The user's own may be mixed.
+                columns[name] = pa.array([each if each is None else str(each) for each in values])
+            else:
+                columns[name] = pa.array(values)
+        pq.write_table(pa.table(columns), request.stream)

@@ -1,16 +1,21 @@
-"""A row for each unit: what CSV and Parquet share."""
+"""A row for each unit: what CSV, Parquet and the workbook share."""
 
+import tempfile
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
-from da_builtins.writers.units import act_name, named, shown_units
-from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
+import msgspec
+
+from da_builtins.writers.units import act_name, named
+from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units, shown_units
 
 _TURN_FIELDS = {"turn_id": "id", "role": "role", "channel": "channel"}
 _LONGEST_REPEATED = 500
 _MOST_REPEATED = 4000
+_IN_MEMORY_BYTES = 2**22
 
 
 class Row(NamedTuple):
@@ -51,6 +56,30 @@ def unit_rows(dialogs: Iterable[Dialog]) -> Iterator[Row]:
                     unit.dimensions,
                     next(fields) | next(of_dialog) | next(of_turn) | own,
                 )
+
+
+@contextmanager
+def unit_table(dialogs: Iterable[Dialog]) -> Iterator[tuple[list[str], Iterator[list[Any]]]]:
+    """A header and flat rows. The header needs every dialog, so the rows wait in a file."""
+    dimensions: dict[str, Any] = {}
+    own: dict[str, Any] = {}
+    with tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES) as waiting:
+        for row in unit_rows(dialogs):
+            dimensions |= row.dimensions
+            own |= row.extra
+            waiting.write(msgspec.json.encode(row) + b"\n")
+        waiting.seek(0)
+        header = [*Row._fields[:-2], *(f"dimension:{name}" for name in dimensions)]
+        rows = (
+            [*fixed, *map(tags.get, dimensions), *map(extra.get, own)]
+            for *fixed, tags, extra in map(msgspec.json.decode, waiting)
+        )
+        yield header + _apart(list(own), header), rows
+
+
+def _apart(names: list[str], header: list[str]) -> list[str]:
+    """A user's column that is named like one of ours gets a prefix."""
+    return [f"input:{name}" if name.strip().lower() in header else name for name in names]
 
 
 def _on_each_row(columns: dict[str, Any]) -> Iterator[dict[str, Any]]:

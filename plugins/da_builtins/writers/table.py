@@ -10,8 +10,8 @@ from typing import Any
 import click
 from rich.cells import cell_len
 
-from da_builtins.writers.units import act_name, clock, shown_units
-from da_component.plugin import Dialog, Unit, WriteRequest, printable
+from da_builtins.writers.units import act_name, clock, one_line
+from da_component.plugin import Dialog, Unit, WriteRequest, printable, shown_units
 
 _WIDEST_SPEAKER = 24
 _NARROWEST_TEXT = 24
@@ -34,6 +34,11 @@ class TableWriter:
             request.stream.write((text if coloured else click.unstyle(text)).encode())
             request.stream.flush()
 
+    def write_summary(self, request: WriteRequest) -> None:
+        from da_builtins.writers.summary_text import summary_text
+
+        request.stream.write(summary_text(request).encode())
+
 
 def _lines(dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
     header = ["Time", "Speaker", "Act", "Conf."]
@@ -55,11 +60,11 @@ def _lines(dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
 
     dim, bold = {"dim": True}, {"bold": True}
     if dialog.id is not None:
-        yield click.style(_one_line(str(dialog.id)), bold=True, underline=True) + "\n"
+        yield click.style(one_line(str(dialog.id)), bold=True, underline=True) + "\n"
     yield padded(header, [dim] * len(header)) + click.style("Text", dim=True) + "\n"
     for cells, unit in rows:
         colour = _COLOURS[places.setdefault(cells[2], len(places)) % len(_COLOURS)]
-        text = _wrapped(_one_line(unit.text), room)
+        text = _wrapped(one_line(unit.text), room)
         notes = [
             click.style(line, dim=True) for note in _notes(unit) for line in _wrapped(note, room)
         ]
@@ -68,11 +73,11 @@ def _lines(dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
 
 
 def _cells(unit: Unit, speaker: str | None) -> list[str]:
-    name = _one_line(speaker or "")
+    name = one_line(speaker or "")
     return [
         "" if unit.start is None else clock(unit.start),
         name if len(name) <= _WIDEST_SPEAKER else name[: _WIDEST_SPEAKER - 1] + "…",
-        _one_line(act_name(unit)) or ("" if unit.confidence is None else "(rejected)"),
+        one_line(act_name(unit)) or ("" if unit.confidence is None else "(rejected)"),
         "" if unit.confidence is None else f"{unit.confidence:.2f}",
     ]
 
@@ -85,7 +90,3 @@ def _notes(unit: Unit) -> list[str]:
 
 def _wrapped(text: str, room: int) -> list[str]:
     return [text] if len(text) <= room else textwrap.wrap(text, room)
-
-
-def _one_line(text: str) -> str:
-    return printable(" ".join(text.split()))

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from da_builtins.writers.units import shown_units
-from da_component.plugin import Dialog, Unit
+from da_component.plugin import Dialog, Unit, shown_units
 
 _SECONDS_A_CHARACTER = 0.07
 _SHORTEST_SECONDS = 0.01

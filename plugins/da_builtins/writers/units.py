@@ -1,22 +1,8 @@
-"""What the writers show of a turn, whether it was tagged, labelled or neither."""
+"""How the writers name acts, dialogs and times."""
 
 from collections.abc import Iterable, Iterator
 
-from msgspec.structs import replace
-
-from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
-
-
-def shown_units(turn: Turn) -> list[Unit]:
-    """Units that cover all of the turn's words, with offsets, and with times where known."""
-    if turn.model is not None:
-        return turn.units
-    view = TurnView.of(turn)
-    spans, units = place_units(view, turn.units or [Unit(turn.text, act=turn.known_act)])
-    return [
-        unit if unit.start is not None else replace(unit, start=start, end=end)
-        for unit, (start, end) in zip(units, (view.span_times(*span) for span in spans))
-    ]
+from da_component.plugin import Dialog, Unit, printable
 
 
 def act_name(unit: Unit) -> str:
@@ -36,3 +22,7 @@ def clock(seconds: float) -> str:
     hours, minutes = divmod(minutes, 60)
     start = f"{hours:.0f}:{minutes:02.0f}" if hours else f"{minutes:.0f}"
     return f"{start}:{rest:04.1f}"
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))

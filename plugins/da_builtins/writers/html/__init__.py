@@ -14,8 +14,8 @@ from da_builtins.writers.html import evaluation
 from da_builtins.writers.html.boundaries import Boundaries
 from da_builtins.writers.html.colours import Colours
 from da_builtins.writers.timing import has_times, place_in_time
-from da_builtins.writers.units import act_name, named, shown_units
-from da_component.plugin import Dialog, ReportRequest, WriteRequest
+from da_builtins.writers.units import act_name, named
+from da_component.plugin import Dialog, ReportRequest, WriteRequest, shown_units
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _NOTEBOOK_TURNS = 200

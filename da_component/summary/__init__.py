@@ -1,0 +1,1 @@
+"""An analyst's figures for tagged dialogs: who talked, what went unanswered, what was promised."""
