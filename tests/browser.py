@@ -3,6 +3,9 @@
 import os
 import shutil
 from contextlib import contextmanager
+from pathlib import Path
+
+from tests.command_line import wait_until
 
 ARGUMENTS = [
     "--headless=new",
@@ -34,3 +37,57 @@ def chromium(width=1280, height=900):
         screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         yield browser
+
+
+class Page:
+    def __init__(self, driver):
+        self.driver = driver
+
+    def open(self, path):
+        self.driver.get("about:blank")
+        self.driver.get(Path(path).absolute().as_uri())
+
+    def run(self, script, *arguments):
+        """Once the page has drawn what is pending."""
+        return self.driver.execute_async_script(
+            "const frame = requestAnimationFrame, given = [...arguments], done = given.pop();"
+            f"const task = function () {{ {script} }};"
+            "frame(() => frame(() => frame(() => done(task(...given)))))",
+            *arguments,
+        )
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
+        return self.run(script, selector)
+
+    def click(self, selector, text=""):
+        found = self.run(
+            "const found = [...document.querySelectorAll(arguments[0])]"
+            "  .find(each => each.textContent.startsWith(arguments[1]));"
+            "found?.scrollIntoView({block: 'center'}); return found",
+            selector,
+            text,
+        )
+        assert found, f"no {selector} starts with {text!r}"
+        found.click()
+
+    def set(self, selector, value):
+        self.run(
+            "const field = document.querySelector(arguments[0]); field.value = arguments[1];"
+            "for (const name of ['input', 'change'])"
+            "  field.dispatchEvent(new Event(name, {bubbles: true}))",
+            selector,
+            value,
+        )
+
+    def lit(self):
+        return self.texts(".line:not(.faint) bdi")
+
+    def press(self, *keys):
+        self.run("return document.activeElement").send_keys(*keys)
+
+    def focused(self):
+        return self.run("return document.activeElement.textContent")
+
+    def until(self, script):
+        wait_until(lambda: self.run(f"return {script}"), 20)

@@ -1,6 +1,7 @@
 """Measure a model on labelled dialogs."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,6 +21,7 @@ from da_component.settings import DEFAULT_MODEL
 from da_component.tagging.model import Model, as_model
 
 _MOST_MISTAKES = 2000
+_FEWEST_OF_A_CONFUSION = 5
 
 
 @dataclass
@@ -29,7 +31,7 @@ class Evaluation:
     segments: SegmentCounts = field(default_factory=SegmentCounts)
     sweep: dict[float, SegmentCounts] = field(default_factory=dict)
     mistakes: list[Mistake] = field(default_factory=list)
-    """The first wrong acts on reference units."""
+    """The first wrong acts on reference units, and after those the first few of each confusion."""
     by_dialog: dict[str, list[Shares]] = field(default_factory=dict)
     """For some measures, what each dialog adds to them."""
 
@@ -149,13 +151,17 @@ def count_acts(
     model: Model, dialogs: Iterable[Dialog], mistakes: list[Mistake] | None = None
 ) -> Iterator[ActCounts]:
     """For each dialog, how the model labels the reference's units."""
+    kept: Counter[tuple[str, str]] = Counter()
     for dialog, steps in model.tag_steps(map(as_test, dialogs), keep_units=True):
         counts = ActCounts()
         for index, (turn, step) in enumerate(zip(dialog.turns, steps)):
             for reference, tagged in zip(step.reference, turn.units):
                 counts.add(reference, tagged)
-                wrong = reference.acts and act_of(tagged) not in reference.acts
-                if wrong and mistakes is not None and len(mistakes) < _MOST_MISTAKES:
+                if mistakes is None or not reference.acts or act_of(tagged) in reference.acts:
+                    continue
+                confusion = reference.acts[0], act_of(tagged)
+                if len(mistakes) < _MOST_MISTAKES or kept[confusion] < _FEWEST_OF_A_CONFUSION:
+                    kept[confusion] += 1
                     context = dialog.turns[max(0, index - 2) : index + 1]
                     mistakes.append(Mistake(dialog.id, context, reference, tagged, act_of(tagged)))
         yield counts

@@ -64,6 +64,7 @@ class Summary:
         self._acts: Counter[str] = Counter()
         self._entries: list[_Entry] = []
         self._own = SpeakerColumns()
+        self._spellings: dict[str, str] = {}
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -74,7 +75,11 @@ class Summary:
     def add(self, dialog: Dialog) -> State:
         """Count a tagged or labelled dialog, and give its state, with turns counted from 0."""
         name = str(len(self._entries) + 1 if dialog.id is None else dialog.id)
-        turns, units = dialog.turns, list(map(shown_units, dialog.turns))
+        turns = [
+            replace(turn, speaker=self.spelt(turn.speaker), role=self.spelt(turn.role))
+            for turn in dialog.turns
+        ]
+        units = list(map(shown_units, turns))
         state = _state(turns, units)
         columns = [turn_columns(dialog, turn) for turn in turns]
         keys = [(turn.speaker, self._group(name, turn, own)) for turn, own in zip(turns, columns)]
@@ -94,6 +99,12 @@ class Summary:
         )
         self._list_items(name, turns, units, state)
         return state
+
+    def spelt(self, name: Any) -> Any:
+        """One file's `doctor` is another's `Doctor`. In a short tag, though, case may matter."""
+        if isinstance(name, str) and len(name) > 3:
+            return self._spellings.setdefault(folded(name), name)
+        return name
 
     @property
     def rows(self) -> list[Row]:
@@ -155,8 +166,11 @@ class Summary:
         if not self.by:
             return (role,)
         values = {folded(name): value for name, value in columns.items()}
-        values |= {"dialog": dialog, "speaker": turn.speaker, "role": role}
-        return tuple(values.get(folded(name)) for name in self.by)
+        values |= {"speaker": turn.speaker, "role": role}
+        return tuple(
+            dialog if name == "dialog" else self.spelt(values.get(name))
+            for name in map(folded, self.by)
+        )
 
     def _list_items(
         self, dialog: str, turns: list[Turn], units: list[list[Unit]], state: State

@@ -14,7 +14,6 @@ from tests.command_line import write_jsonl
 from tests.summary.worked import CALL
 from tests.toy import toy_dialogs
 
-
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 
 

@@ -5,6 +5,7 @@ import pytest
 from da_component import load_model
 from da_component.files.output import load_writer
 from da_component.plugin import WriteRequest
+from tests import browser
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +26,19 @@ def written(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def driver():
+    pytest.importorskip("selenium")
+    if not browser.installed():
+        pytest.skip("needs chromium and chromedriver")
+    with browser.chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(driver):
+    yield browser.Page(driver)
+    # An error in a script is logged, and so is any attempt to fetch something.
+    assert driver.get_log("browser") == []

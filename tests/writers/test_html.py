@@ -2,13 +2,11 @@
 
 import wave
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from da_component import Dialog, Turn, Unit, Word
-from tests import browser
 from tests.command_line import write_jsonl
 from tests.toy import toy_dialogs
 
@@ -29,58 +27,6 @@ TALK = Dialog(
         Turn("Sure.", "Bob", units=[Unit("Sure.", act="accept", confidence=0.3)]),
     ],
 )
-
-
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def open(self, path):
-        self.driver.get("about:blank")
-        self.driver.get(Path(path).absolute().as_uri())
-
-    def run(self, script, *arguments):
-        """Once the page has drawn what is pending."""
-        self.driver.execute_async_script(
-            "const frame = requestAnimationFrame; frame(() => frame(() => frame(arguments[0])))"
-        )
-        return self.driver.execute_script(script, *arguments)
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(e => e.textContent)"
-        return self.run(script, selector)
-
-    def click(self, selector, text=""):
-        place = next(n for n, each in enumerate(self.texts(selector)) if each.startswith(text))
-        self.driver.find_elements("css selector", selector)[place].click()
-
-    def set(self, selector, value):
-        self.run(
-            "const field = document.querySelector(arguments[0]); field.value = arguments[1];"
-            "for (const name of ['input', 'change'])"
-            "  field.dispatchEvent(new Event(name, {bubbles: true}))",
-            selector,
-            value,
-        )
-
-    def lit(self):
-        return self.texts(".line:not(.faint) bdi")
-
-
-@pytest.fixture(scope="module")
-def driver():
-    pytest.importorskip("selenium")
-    if not browser.installed():
-        pytest.skip("needs chromium and chromedriver")
-    with browser.chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(driver):
-    yield Page(driver)
-    # An error in a script is logged, and so is any attempt to fetch something.
-    assert driver.get_log("browser") == []
 
 
 def test_a_dialog_shows_its_acts_by_name_in_every_chart(page, written):
@@ -125,6 +71,7 @@ def test_a_thousand_dialogs_open_on_an_overview_that_leads_to_each(page, written
     assert page.lit() == ["Open?", "Today?"]
     page.click("#found a")
     assert (page.texts("h1"), page.texts(".chosen bdi")) == (["talk"], ["Open?"])
+    page.click("#clear")
     page.click("nav a", "← Previous")
     assert page.texts("h1") == ["toy-998"]
 
@@ -182,6 +129,17 @@ def test_an_evaluations_matrix_leads_to_the_errors_in_context(page, cli):
     page.click(".matrix button[data-got=goodbye]")
     assert page.texts(".mistake:not([hidden]) bdi") == [MARKUP, "Thanks. Bye."]
     assert page.texts("img") == []
+
+
+def test_every_count_in_the_matrix_leads_to_errors_however_many_there_are(page, cli, monkeypatch):
+    monkeypatch.setattr("da_component.evaluation.evaluate._MOST_MISTAKES", 3)
+    turns = [Turn("Thanks.", units=[Unit("Thanks.", act=act)]) for act in ["a"] * 9 + ["b"]]
+    write_jsonl("test.jsonl", [Dialog(turns=turns)])
+    cli("evaluate -m toy test.jsonl --thresholds 0.5 -o e.html")
+    page.open("e.html")
+    for act, found in ("a", "5 of 9 kept"), ("b", "1 found"):
+        page.click(f".matrix button[data-wanted={act}]")
+        assert page.texts("#found") == [found]
 
 
 def test_a_dialog_draws_itself_in_a_notebook(page, tagged, tmp_path):

@@ -2,22 +2,27 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 import jinja2
-import msgspec
 from markupsafe import Markup
 
 from da_builtins.writers.html import evaluation
-from da_builtins.writers.html.boundaries import Boundaries
 from da_builtins.writers.html.colours import Colours
-from da_builtins.writers.timing import has_times, place_in_time
-from da_builtins.writers.units import act_name, named
+from da_builtins.writers.html.page_data import PageData
+from da_builtins.writers.units import act_name
 from da_component.plugin import Dialog, ReportRequest, WriteRequest, shown_units
 
-_TEMPLATES = Path(__file__).parent / "templates"
+_FOLDER = Path(__file__).parent
+# They run as one script, in this order.
+_DIALOG_SCRIPTS = (
+    *("elements", "paging", "focus", "data", "filters", "filter_controls", "address"),
+    *("figures", "mix", "successions", "pitch", "timeline", "timeline_controls"),
+    *("lines", "conversation", "overview", "player", "corrections", "editor", "saving"),
+    *("printing", "main"),
+)
 _NOTEBOOK_TURNS = 200
 
 
@@ -25,15 +30,16 @@ class HtmlWriter:
     suffixes = (".html", ".htm")
 
     def write(self, request: WriteRequest) -> None:
-        page = _template("dialogs.html").generate(
-            dialogs=_dialog_data(request.dialogs, Colours(request.labels)),
-            **_assets("elements.js", "charts.js", "timeline.js", "views.js", "dialogs.js"),
-        )
+        assets = _assets(_DIALOG_SCRIPTS, ["page", "dialogs", "print"])
+        page = _template("dialogs.html").generate(data=PageData(request), **assets)
         request.stream.writelines(piece.encode() for piece in page)
+
+    write_summary = write
 
     def write_report(self, request: ReportRequest) -> None:
         page = _template("evaluation.html").render(
-            **evaluation.page_values(request), **_assets("evaluation.js")
+            **evaluation.page_values(request),
+            **_assets(["evaluation"], ["page", "evaluation", "print"]),
         )
         request.stream.write(page.encode())
 
@@ -48,56 +54,11 @@ class HtmlWriter:
         )
 
 
-def _dialog_data(dialogs: Iterable[Dialog], colour: Colours) -> Iterator[Markup]:
-    """Each dialog as the JSON that dialogs.js unpacks."""
-    spellings: dict[str, str] = {}
-
-    def spelt(speaker: str | None) -> str | None:
-        """One file's `doctor` is another's `Doctor`. In a short tag, though, case may matter."""
-        return (
-            spellings.setdefault(speaker.casefold(), speaker)
-            if speaker and speaker[3:]
-            else speaker
-        )
-
-    for name, dialog in named(dialogs):
-        boundaries = Boundaries(dialog)
-        units = []
-        for placed in place_in_time(dialog):
-            unit = placed.unit
-            details = {
-                "tags": unit.dimensions,
-                "why": str((unit.extra or {}).get("explanation", "")),
-                **boundaries.after(placed.turn, unit),
-            }
-            units.append(
-                (
-                    placed.turn,
-                    spelt(placed.speaker),
-                    unit.text,
-                    act_name(unit),
-                    unit.confidence and round(unit.confidence, 4),
-                    round(placed.start, 2),
-                    round(placed.end, 2),
-                    {key: value for key, value in details.items() if value} or None,
-                )
-            )
-        data = {
-            "name": name,
-            "turns": len(dialog.turns),
-            "timed": has_times(dialog),
-            "note": boundaries.trouble,
-            "colours": {act: colour(act) for act in dict.fromkeys(unit[3] for unit in units)},
-            "units": units,
-        }
-        # Without a "<", no text can end the script element that holds it.
-        yield Markup(msgspec.json.encode(data).decode().replace("<", "\\u003c"))
-
-
-def _assets(*scripts: str) -> dict[str, str]:
-    script = "".join((_TEMPLATES / name).read_text("utf-8") for name in scripts)
+def _assets(scripts: Iterable[str], styles: Iterable[str]) -> dict[str, str]:
+    script = "".join((_FOLDER / f"scripts/{name}.js").read_text("utf-8") for name in scripts)
+    style = "".join((_FOLDER / f"styles/{name}.css").read_text("utf-8") for name in styles)
     return {
-        "style": Markup((_TEMPLATES / "page.css").read_text("utf-8")),
+        "style": Markup(style),
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     }
@@ -105,6 +66,6 @@ def _assets(*scripts: str) -> dict[str, str]:
 
 @cache
 def _template(name: str) -> jinja2.Template:
-    loader = jinja2.FileSystemLoader(_TEMPLATES)
+    loader = jinja2.FileSystemLoader(_FOLDER / "templates")
     pages = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return pages.get_template(name)

@@ -13,7 +13,7 @@ from da_component.plugin import Dialog, DialogActError, Floats, TurnView, Unit, 
 
 log = logging.getLogger("da_component")
 
-# charts.js draws the contour on this same axis: seconds from the unit's end.
+# pitch.js draws the contour on this same axis: seconds from the unit's end.
 _CONTOUR_SECONDS = np.linspace(-1.0, 1.0, 51)
 _SHORTEST_PAUSE_SECONDS = 0.05
 

@@ -1,42 +1,6 @@
-// Each speaker's mix of acts, the successions of acts and of tags, and the pitch at a boundary.
+// The successions of acts, and of tags.
 
-const SPEAKERS_ACROSS = 4;
-const MOST_ACTS = 20;
 const MOST_SUCCESSIONS = 10;
-
-/** The shares are of all that a speaker said, whatever the filters let through. */
-function mixChart(all, shown, mostSpeakers) {
-  const acts = ranked(shown, (unit) => unit.act).slice(0, MOST_ACTS);
-  const present = new Set(shown.map((unit) => unit.speaker));
-  const columns = present.size > mostSpeakers
-    ? ranked(all, (unit) => unit.speaker).filter(([speaker]) => present.has(speaker)).slice(0, mostSpeakers - 1)
-    : [...grouped(all, (unit) => unit.speaker)].filter(([speaker]) => present.has(speaker));
-  const bySpeaker = acts.map(([, units]) => grouped(units, (unit) => unit.speaker));
-  const shares = columns.map(([speaker, said]) => ({
-    name: speakerName(speaker),
-    total: said.length,
-    counts: bySpeaker.map((groups) => groups.get(speaker)?.length ?? 0),
-  }));
-  if (present.size > columns.length) {
-    shares.unshift({ name: "Everyone", total: all.length, counts: acts.map(([, units]) => units.length) });
-  }
-  const widest = Math.max(...shares.flatMap(({ total, counts }) => counts.map((count) => count / total)));
-  const bar = (act, count, total) =>
-    element("td", { title: `${number(count)} of ${counted(total, "unit")}` }, count > 0 &&
-      element("span", { class: "bar", style: `${colourOf(act)};--share:${count / total / widest}` }, percent(count / total)));
-  const table = (some) =>
-    element("table", { class: "mix" },
-      element("tr", {}, element("td"), some.map(({ name, total }) =>
-        element("th", { title: name }, name, element("small", {}, counted(total, "unit"))))),
-      acts.map(([act], row) => some.some(({ counts }) => counts[row]) &&
-        element("tr", {}, element("th", { title: act }, actName(act)), some.map(({ counts, total }) => bar(act, counts[row], total)))));
-  const tables = [];
-  for (let first = 0; first < shares.length; first += SPEAKERS_ACROSS) {
-    tables.push(table(shares.slice(first, first + SPEAKERS_ACROSS)));
-  }
-  return card("mix", "Each speaker's acts", tables,
-    present.size > columns.length && note(`The ${columns.length} of ${number(present.size)} speakers who say most. Choose another above.`));
-}
 
 /** What follows the units shown: an arrow for each of the commonest pairs of acts. */
 function successionGraph(shown) {
@@ -99,10 +63,10 @@ function untangle(edges) {
 
 /** Rosset and Lamel's Figure 1: the commonest rows of tags, as a tree through the dimensions. */
 function tagTree(shown) {
-  const tagged = shown.filter((unit) => unit.details?.tags);
+  const tagged = shown.filter((unit) => unit.tags);
   if (!tagged.length) return null;
-  const names = Object.keys(tagged[0].details.tags);
-  const rows = ranked(tagged, (unit) => JSON.stringify(names.map((name) => unit.details.tags[name] ?? "NA")))
+  const names = Object.keys(tagged[0].tags);
+  const rows = ranked(tagged, (unit) => JSON.stringify(names.map((name) => unit.tags[name] ?? "NA")))
     .slice(0, 6)
     .map(([tags, units]) => ({ tags: JSON.parse(tags), count: units.length }));
   const branches = (some, depth) =>
@@ -119,22 +83,3 @@ function tagTree(shown) {
 
 const tagList = (pairs) =>
   pairs.filter(([, tag]) => tag !== "NA").map(([name, tag]) => `${name}: ${tag}`).join(" · ");
-
-/** A second on each side of a unit's end, in semitones around the middle of the pitch there. */
-function pitchChart({ pitch, pause = 0 }) {
-  const [width, height, semitones] = [120, 34, 20];
-  const voiced = pitch.filter(Boolean).sort((a, b) => a - b);
-  const middle = voiced[voiced.length >> 1];
-  const y = (hertz) => height * (0.5 - (12 * Math.log2(hertz / middle)) / semitones);
-  // A leap of half an octave between two points is no glide, so the line breaks there.
-  const joined = (place) => pitch[place - 1] && Math.abs(Math.log2(pitch[place] / pitch[place - 1])) < 0.5;
-  const contour = pitch.map((hertz, place) => {
-    const point = `${(place * width) / (pitch.length - 1)} ${y(hertz).toFixed(1)}`;
-    return !hertz ? "" : joined(place) ? `L${point}` : `M${point}h0`;
-  });
-  return element("svg", { class: "pitch", width, height, role: "img" },
-    element("title", {}, voiced.length ? `Pitch from ${voiced[0]} to ${voiced.at(-1)} Hz` : "No voiced sound here"),
-    element("rect", { x: width / 2, width: (Math.min(pause, 1) * width) / 2, height }),
-    element("path", { class: "edge", d: `M${width / 2} 0V${height}` }),
-    element("path", { class: "contour", d: contour.join("") }));
-}

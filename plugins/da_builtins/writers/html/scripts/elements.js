@@ -1,8 +1,9 @@
 // Build elements. Text only ever enters the page as text nodes and attribute values.
 "use strict";
 
-const SVG_TAGS = new Set(["svg", "g", "path", "rect", "text", "title"]);
+const SVG_TAGS = new Set(["svg", "g", "path", "rect", "circle", "text", "title"]);
 const colours = new Map();
+const meanings = new Map();
 
 function element(tag, attributes = {}, ...children) {
   const made = SVG_TAGS.has(tag)
@@ -10,7 +11,7 @@ function element(tag, attributes = {}, ...children) {
     : document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) made[name] = value;
-    else if (value != null) made.setAttribute(name, value);
+    else if (value != null && (value !== false || name.startsWith("aria"))) made.setAttribute(name, value);
   }
   for (const child of children.flat(2)) if (child != null && child !== false) made.append(child);
   return made;
@@ -24,8 +25,13 @@ const percent = (share) => (share > 0 && share < 0.005 ? "<1%" : `${Math.round(1
 const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 const actName = (act) => act.replaceAll("|", " or ") || "no act";
 const speakerName = (speaker) => speaker ?? "Unnamed";
-const colourOf = (act) => `--h:${colours.get(act)[0]};--s:${colours.get(act)[1]}%`;
-const chip = (act) => element("span", { class: "act", style: colourOf(act) }, actName(act));
+const colourOf = (act) => `--h:${colours.get(act)?.[0] ?? 0};--s:${colours.get(act)?.[1] ?? 0}%`;
+const actAttributes = (act) => ({ class: "act", style: colourOf(act), title: meanings.get(act) });
+const chip = (act) => element("span", actAttributes(act), actName(act));
+/** By its `key` a control is found again, and keeps the focus, when the page is drawn anew. */
+const button = (key, onclick, content, attributes = {}) =>
+  element("button", { type: "button", "data-key": key, onclick, ...attributes }, content);
+const fill = (parent, ...children) => parent.replaceChildren(...children.flat().filter(Boolean));
 const note = (text) => element("p", { class: "quiet" }, text);
 const card = (id, title, ...content) =>
   element("section", { class: "card", id }, element("h2", {}, title), ...content);
@@ -48,17 +54,3 @@ function grouped(items, key) {
 
 /** Pairs of a key and its items, the largest group first. */
 const ranked = (items, key) => [...grouped(items, key)].sort((a, b) => b[1].length - a[1].length);
-
-/** A button that draws items into `list` a page at a time, when pressed or scrolled to. */
-function paged(list, items, draw, size) {
-  let drawn = 0;
-  const button = element("button", { class: "more", onclick: () => button.drawTo(drawn + size) });
-  button.drawTo = (stop) => {
-    for (; drawn < Math.min(stop, items.length); drawn++) list.append(draw(items[drawn]));
-    button.textContent = `Show more (${number(items.length - drawn)} left)`;
-    button.hidden = drawn === items.length;
-  };
-  button.drawTo(size);
-  new IntersectionObserver(([entry]) => entry.isIntersecting && button.click()).observe(button);
-  return button;
-}
