@@ -9,6 +9,7 @@ EXTRA_KEY = "\u2063extra"
 
 Answer = Literal["yes", "no", "unsure"]
 Repair = Literal["repeat", "not_understood"]
+Correction = Literal["act", "cut", "marks"]
 
 
 class Record(Struct, frozen=True, omit_defaults=True, repr_omit_defaults=True):
@@ -80,6 +81,8 @@ class Unit(Record, frozen=True, gc=False):
     awaits: bool = False
     promise: bool = False
     repair: Repair | None = None
+    # What a person has set or confirmed. An act that has a confidence is still a model's guess.
+    corrected: tuple[Correction, ...] = ()
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
 
     @property

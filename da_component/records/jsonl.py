@@ -11,6 +11,7 @@ from da_component.errors import InputError
 from da_component.records.dialog import (
     EXTRA_KEY,
     Answer,
+    Correction,
     Dialog,
     Entity,
     Repair,
@@ -43,6 +44,11 @@ _OURS_IF: dict[type, dict[str, Callable[[Any], bool]]] = {
         "awaits": lambda value: value is True,
         "promise": lambda value: value is True,
         "repair": get_args(Repair).__contains__,
+        "corrected": lambda value: (
+            type(value) in (list, tuple)
+            and bool(value)
+            and all(map(get_args(Correction).__contains__, value))
+        ),
     },
 }
 JSONL_KEYS: dict[type, set[str]] = {

@@ -33,7 +33,8 @@ def _with_units(dialog: Dialog) -> Dialog:
 
 
 def _is_marked(unit: Unit) -> bool:
-    return bool(unit.replies_to or unit.awaits or unit.promise or unit.repair)
+    marks = unit.replies_to, unit.awaits, unit.promise, unit.repair
+    return any(marks) or "marks" in unit.corrected
 
 
 def _restored(original: Turn, step: Step, marked: bool) -> Turn:
@@ -41,7 +42,7 @@ def _restored(original: Turn, step: Step, marked: bool) -> Turn:
         return step.turn
     units = []
     for given, tagged in zip(step.reference, step.turn.units):
-        unit = given if marked else replace(tagged, extra=given.extra)
+        unit = given if marked else replace(tagged, corrected=given.corrected, extra=given.extra)
         labelled = given if given.acts or given.confidence is not None else tagged
         units.append(
             replace(

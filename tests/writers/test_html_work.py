@@ -155,6 +155,28 @@ def test_corrected_acts_and_cuts_are_saved_and_train_a_model(page, cli, tmp_path
     assert "farewell" in json.loads(cli("info -m mine --json").stdout)["labels"]
 
 
+def test_a_saved_file_tells_a_persons_choices_from_the_models_guesses(page, cli, tmp_path):
+    write_jsonl("a.jsonl", [Dialog(turns=[Turn("Thanks a lot.", name) for name in "abcd"])])
+    cli("tag a.jsonl -m toy --threshold 1 -o a.html")
+    page.open("a.html")
+    page.click("#unit-1 .act")
+    page.set("#new-act", "accept")
+    page.click("#unit-2 .act")
+    page.click(".editor button", "The act is right")
+    page.click("#unit-3 .act")
+    page.click(".cuts button", "lot")
+    path = saved(page, tmp_path, "Save")
+    units = [unit for turn in next(read_dialogs(path)).turns for unit in turn.units]
+    assert [(unit.corrected, unit.confidence is None) for unit in units] == [
+        *[(("act",), True)] * 2,
+        *[(("cut",), False)] * 2,
+        ((), False),
+    ]
+    cli(f"summarise {path.name} -m toy -o again.html")
+    page.open("again.html")
+    assert "Corrected4" in page.texts("#marks button")
+
+
 def test_a_saved_dialog_keeps_its_times_and_links(page, cli, written, tmp_path):
     page.open(written("html", [CALL]))
     page.click("#conversation .act", "wh_question")

@@ -101,6 +101,7 @@ class PageData:
                 "promise": unit.promise,
                 "promised": place in promised,
                 "repair": unit.repair,
+                "corrected": unit.corrected,
                 **boundaries.after(placed.turn, unit),
             }
             details = {key: value for key, value in details.items() if value}

@@ -4,13 +4,16 @@
 const undoable = [];
 let unsaved = false;
 
-function correct(unit, change) {
+/** Note that a person has set the unit's "act", "cut" or "marks". */
+const noteCorrected = (unit, ...kinds) => (unit.corrected = [...new Set([...(unit.corrected ?? []), ...kinds])].sort());
+
+function correct(unit, kind, change) {
   const { dialog } = unit;
   // Only these can change, so a long meeting is not copied for each correction.
   const touched = dialog.units.filter((each) => [each.turn, each.repliesTo?.turn].includes(unit.turn));
   undoable.push({ unit, units: [...dialog.units], fields: touched.map((each) => [each, { ...each }]) });
+  noteCorrected(unit, kind);
   change();
-  Object.assign(unit, { corrected: true, confidence: null, why: undefined });
   afterCorrection(dialog);
 }
 
@@ -30,22 +33,23 @@ function afterCorrection(dialog) {
   render();
 }
 
-const correctedDialogs = () => new Set(undoable.map(({ unit }) => unit.dialog));
+const isChanged = (dialog) => undoable.some(({ unit }) => unit.dialog === dialog);
 
+/** The act that the unit has already is thereby confirmed. */
 function setAct(unit, act) {
   if (!colours.has(act)) colours.set(act, [(200 + 137.5 * colours.size) % 360, 60]);
-  correct(unit, () => Object.assign(unit, { act, tags: undefined }));
+  correct(unit, "act", () => Object.assign(unit, { act, confidence: null, why: undefined, tags: act === unit.act ? unit.tags : undefined }));
 }
 
 function setUnanswered(unit, unanswered) {
-  correct(unit, () => {
+  correct(unit, "marks", () => {
     Object.assign(unit, { unanswered, awaits: unanswered });
     if (unanswered) relink(unit, null);
   });
 }
 
 const setPromise = (unit, promise) =>
-  correct(unit, () => {
+  correct(unit, "marks", () => {
     Object.assign(unit, { promise, promised: promise });
     // An offer is a promise through the yes that it got.
     for (const each of unit.dialog.units) if (!promise && each.repliesTo === unit) each.answer = undefined;
@@ -60,13 +64,13 @@ function relink(from, to) {
 
 /** The first part keeps what the unit replied to, and the second what it asked or promised. */
 function split(unit, at) {
-  correct(unit, () => {
+  correct(unit, "cut", () => {
     const { dialog, turn, from, to, start, end, given } = unit;
     const word = wordStarts(turn).indexOf(at);
     const timesOf = (place) => turn.fields.times?.find(([index]) => index === place) ?? [];
     const middle = timesOf(word)[1] ?? start + ((end - start) * (at - from)) / (to - from);
-    const second = makeUnit(dialog, turn, at, to, unit.act, null, middle, end, { ...unit, answer: undefined, why: undefined });
-    Object.assign(second, { corrected: true, repair: undefined, given: given && [null, given[1]] });
+    const second = makeUnit(dialog, turn, at, to, unit.act, unit.confidence, middle, end, { ...unit, answer: undefined, why: undefined });
+    Object.assign(second, { repair: undefined, given: given && [null, given[1]] });
     const text = turn.text.slice(from, at).trimEnd();
     Object.assign(unit, { text, to: from + text.length, end: timesOf(word - 1)[2] ?? middle, given: given && [given[0], null] });
     for (const name of ["awaits", "unanswered", "promise", "promised", "pitch", "pause"]) unit[name] = undefined;
@@ -77,12 +81,13 @@ function split(unit, at) {
 
 /** Join a unit with the next of its turn. It keeps its act, and takes the marks of both. */
 function joinWithNext(unit) {
-  correct(unit, () => {
+  correct(unit, "cut", () => {
     const { next, turn, given } = unit;
     const { to, end, pitch, pause } = next;
     Object.assign(unit, { to, end, pitch, pause, text: turn.text.slice(unit.from, to) });
     unit.given = (given || next.given) && [given?.[0], next.given?.[1]];
     for (const name of ["repliesTo", "answer", "awaits", "unanswered", "promise", "promised", "repair"]) unit[name] ||= next[name];
+    noteCorrected(unit, ...(next.corrected ?? []).filter((kind) => kind !== "act"));
     if (unit.repliesTo === unit) unit.repliesTo = null;
     relink(next, unit);
     unit.dialog.units.splice(unit.number, 1);

@@ -9,11 +9,11 @@ const NO_DETAILS = {};
 
 /** A unit is the range of its turn's text from `from` to `to`. */
 function makeUnit(dialog, turn, from, to, act, confidence, start, end, details) {
-  const { tags, why, pitch, pause, given, answer, awaits, unanswered, promise, promised, repair } = details ?? NO_DETAILS;
+  const { tags, why, pitch, pause, given, answer, awaits, unanswered, promise, promised, repair, corrected } = details ?? NO_DETAILS;
   return {
     id: ++unitsMade, dialog, turn, speaker: turn.speaker, from, to, text: turn.text.slice(from, to),
     act, confidence, start, end, given, tags, why, pitch, pause,
-    repliesTo: null, answer, awaits, unanswered, promise, promised, repair, corrected: false,
+    repliesTo: null, answer, awaits, unanswered, promise, promised, repair, corrected,
     number: 0, first: false, next: null, reply: null,
   };
 }

@@ -31,6 +31,7 @@ function editor(unit) {
   },
   element("div", { class: "controls" },
     element("label", {}, "Act", choice), own,
+    unit.act !== "" && unit.confidence != null && button("confirm", () => setAct(unit, unit.act), "The act is right"),
     job.marks.includes("unanswered") && tick("Unanswered", unit.unanswered, setUnanswered),
     job.marks.includes("promised") && tick("Promise", unit.promised, setPromise),
     before && button("join previous", () => joinWithNext((editing = chosen = before)), "Join with previous"),

@@ -13,6 +13,8 @@ function savedTurn(turn, units, places) {
     units: units.map((unit) => ({
       text: unit.text,
       act: unit.act.includes("|") ? unit.act.split("|") : unit.act || null,
+      confidence: unit.confidence,
+      corrected: unit.corrected,
       start: unit.given?.[0],
       end: unit.given?.[1],
       dimensions: unit.tags,
@@ -40,14 +42,14 @@ function save(some, name) {
 }
 
 function savingControls() {
-  const corrected = correctedDialogs();
+  const corrected = dialogs.filter((dialog) => dialog.units.some((unit) => unit.corrected));
   const stem = decodeURIComponent(location.pathname.split("/").at(-1)).replace(/\.[^.]*$/, "");
   return [
     element("span", { "aria-live": "polite" }, `${counted(undoable.length, "correction")}, ${unsaved ? "not saved" : "saved"}`),
     button("undo", undo, "Undo"),
-    corrected.size < dialogs.length &&
-      button("save corrected", () => save(dialogs.filter((dialog) => corrected.has(dialog)), `${stem}-corrected.jsonl`),
-        `Save ${counted(corrected.size, "corrected dialog")}`),
+    corrected.length < dialogs.length &&
+      button("save corrected", () => save(corrected, `${stem}-corrected.jsonl`),
+        `Save ${counted(corrected.length, "corrected dialog")}`),
     button("save all", () => save(dialogs, `${stem}-all.jsonl`), dialogs.length > 1 ? "Save all" : "Save"),
   ];
 }
