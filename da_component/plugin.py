@@ -46,7 +46,17 @@ from da_component.errors import (
 from da_component.files.recordings import is_recording
 from da_component.files.source import ReadOptions, Source, parse_json
 from da_component.records.bare import bare_word
-from da_component.records.dialog import Answer, Dialog, Entity, Link, Syllable, Turn, Unit, Word
+from da_component.records.dialog import (
+    Answer,
+    Dialog,
+    Entity,
+    Link,
+    Repair,
+    Syllable,
+    Turn,
+    Unit,
+    Word,
+)
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
 from da_component.records.reference import place_units, shown_units
 from da_component.records.state import STATE_NOTE, carry_state, dialog_state
@@ -84,6 +94,7 @@ __all__ = [
     "ReadsTimes",
     "Recogniser",
     "Recognition",
+    "Repair",
     "ReportRequest",
     "Rewrite",
     "Segmenter",

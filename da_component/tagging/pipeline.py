@@ -181,7 +181,8 @@ class Pipeline:
         views: list[TurnView] = []
         scored: list[tuple[Step, int, int]] = []
         for step in steps:
-            if step.turn.known_act is None:
+            # An annotator needs the cues even of a turn whose act is known.
+            if step.turn.known_act is None or self.annotators:
                 first = len(views)
                 views.append(step.view)
                 if step.blocks:
@@ -190,6 +191,9 @@ class Pipeline:
         if self.classifier and views:
             scores = self.classifier.classify(views)
             for step, first, stop in scored:
+                if step.turn.known_act is not None:
+                    step.view.cues = results.cues_of_whole(scores[first])
+                    continue
                 step.scores = scores[first]
                 if step.blocks:
                     step.candidate_scores = scores[first:stop]

@@ -29,6 +29,12 @@ def known_units(view: TurnView, act: str) -> list[Unit]:
     return [_unit(view, 0, len(view.words), act, 1.0, {act: 1.0}, {})]
 
 
+def cues_of_whole(scores: UnitScores) -> list[dict[str, float]]:
+    """For a turn that becomes one unit. It promises, say, if any of its spans does."""
+    cues = scores.cues
+    return [{name: max(of_span[name] for of_span in cues) for name in cues[0]}] if cues else []
+
+
 def unlabelled_units(view: TurnView) -> list[Unit]:
     """For a model that only segments."""
     return [_unit(view, first, stop, None, None, {}, {}) for first, stop in view.spans]

@@ -1,0 +1,220 @@
+"""Mark each unit: what it replies to and amounts to, and whether it asks, promises or repairs.
+
+One network reads a unit alone. Another weighs it against each candidate, if there is any.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+from math import exp, log
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from da_builtins.linker import candidates
+from da_builtins.linker.candidates import Candidate
+from da_builtins.linker.features import (
+    COMPARED_CHARACTERS,
+    QUESTION_MARKS,
+    Features,
+    Wording,
+    wordings,
+)
+from da_builtins.linker.network import Network
+from da_component.plugin import (
+    STATE_NOTE,
+    Answer,
+    Link,
+    PartFiles,
+    Repair,
+    TrainingJob,
+    Turn,
+    TurnView,
+    carry_state,
+)
+
+MARKS = ("replied_to", "awaits", "promise", "repeat")
+"""The outputs of the network for units."""
+ANSWERS: tuple[Answer, ...] = ("yes", "no", "unsure")
+"""The outputs of the network for pairs, after that for the link."""
+# Most turns have no candidate and only plain units, and so are spared both networks.
+_CANDIDATE_LOGIT = log(0.08)
+_PLAIN_CONFIDENCE, _PLAIN_CUE, _PLAIN_OVERLAP = 0.7, 0.05, 0.4
+_NO_MARKS = [-9.0] * len(MARKS)
+# For so many turns a candidate is tried: if it awaits a reply, if it has had one, and otherwise.
+_REACH_IF_OPEN, _REACH_IF_SETTLED, _REACH = 24, 4, 3
+# After a link that is less sure, the true reply may be still to come.
+_SURE_LINK = 0.8
+
+
+class Choice(Struct, gc=False):
+    candidate: int
+    probability: float = 1.0
+    answer: Answer | None = None
+
+
+class Spec(Struct, frozen=True):
+    labels: list[str]
+    cues: list[str]
+    not_understood_acts: list[str]
+    plain_acts: list[str]
+    """Those that seldom ask or promise."""
+    link_threshold: float = 0.5
+    answer_threshold: float = 1.0
+
+
+class Linker:
+    context_turns = 4
+
+    def __init__(self, files: PartFiles) -> None:
+        self.spec = files.read_json("spec.json", Spec)
+        self.features = Features(self.spec.labels, self.spec.cues, self.spec.not_understood_acts)
+        self.units, self.pairs = (
+            Network(**{name: array.astype(float) for name, array in arrays.items()})
+            for arrays in map(files.read_arrays, ("units.safetensors", "pairs.safetensors"))
+        )
+
+    @classmethod
+    def train(cls, job: TrainingJob) -> None:
+        from da_builtins.linker.training import train_on_job
+
+        train_on_job(job)
+
+    def annotate(self, turns: Sequence[TurnView]) -> list[Turn]:
+        return list(map(self.mark, turns))
+
+    def mark(self, view: TurnView) -> Turn:
+        turn, context = view.turn, view.context
+        if context and context[-1].model != turn.model and not _has_notes(context[-1]):
+            view = dataclasses.replace(view, context=(context := self._catch_up(view)))
+        note = context[-1].notes.get(candidates.NOTE) if context else None
+        remembered = candidates.read(note, turn.index or 0) if note else []
+        if turn.units:
+            turn = self._mark_units(view, remembered)
+        if remembered:
+            view.notes[candidates.NOTE] = candidates.write(remembered)
+        if state := carry_state(context, turn):
+            view.notes[STATE_NOTE] = state
+        return turn
+
+    def choose(
+        self, view: TurnView, place: int, tried: list[Candidate], rows: list[list[float]]
+    ) -> Choice | None:
+        """Which of the candidates, if any, the unit at this place replies to."""
+        logits = self.pairs.logits(rows)
+        odds = [exp(min(row[0], 50.0)) for row in logits]
+        best = odds.index(max(odds))
+        probability = odds[best] / (1 + sum(odds))
+        if probability < self.spec.link_threshold:
+            return None
+        answer, sureness = likeliest_answer(logits[best])
+        return Choice(best, probability, answer if sureness >= self.spec.answer_threshold else None)
+
+    def _mark_units(self, view: TurnView, remembered: list[Candidate]) -> Turn:
+        """Brings `remembered` up to date as well."""
+        turn, features = view.turn, self.features
+        units = turn.units
+        tried = candidates.to_try(remembered, turn.speaker) if remembered else []
+        puzzled = features.follows_puzzlement(view)
+        replies = 0
+        for place, wording in enumerate(wordings(view)):
+            unit = units[place]
+            lost = unit.act in self.spec.not_understood_acts
+            plain = not (puzzled or lost) and self._is_plain(view, place, wording)
+            if plain and not tried:
+                continue
+            row = features.of_unit(view, place, wording, puzzled)
+            link = answer = None
+            if tried and not lost:
+                pairs = features.of_pairs(view, row, wording.stems, tried, replies)
+                if choice := self.choose(view, place, tried, pairs):
+                    link, answer = _settle(tried, choice, turn), choice.answer
+                    replies += 1
+            replied_to, awaits, promise, repeat = (
+                _NO_MARKS if plain else self.units.logits([row])[0]
+            )
+            if awaits > 0 or replied_to > _CANDIDATE_LOGIT:
+                remembered.append(_candidate(view, place, replied_to, awaits))
+            repair: Repair | None = "not_understood" if lost else "repeat" if repeat > 0 else None
+            if link or repair or awaits > 0 or promise > 0:
+                if units is turn.units:
+                    units = list(units)
+                units[place] = replace(
+                    unit,
+                    replies_to=link,
+                    answer=answer,
+                    awaits=awaits > 0,
+                    promise=promise > 0,
+                    repair=repair,
+                )
+        return turn if units is turn.units else replace(turn, units=units)
+
+    def _is_plain(self, view: TurnView, place: int, wording: Wording) -> bool:
+        """Whether nothing hints that the unit asks, promises or repeats."""
+        unit = view.turn.units[place]
+        if view.cues:
+            cues = view.cues[place]
+            if cues.get("awaits", 0) > _PLAIN_CUE or cues.get("promise", 0) > _PLAIN_CUE:
+                return False
+        overlap = max(wording.in_last, wording.in_the_one_before)
+        return (
+            unit.act in self.spec.plain_acts
+            and unit.scores.get(str(unit.act), 1) >= _PLAIN_CONFIDENCE
+            and overlap <= _PLAIN_OVERLAP * len(wording.stems)
+            and not unit.text.endswith(QUESTION_MARKS)
+        )
+
+    def _catch_up(self, view: TurnView) -> list[Turn]:
+        """Turns that a model without a linker stored, as if this one had seen them."""
+        marked: list[Turn] = []
+        for turn in view.context:
+            if not _has_notes(turn):
+                turn = replace(turn, model=view.turn.model, notes={})
+                turn = self.mark(TurnView(turn, [], (), (), context=marked[:], notes=turn.notes))
+            marked.append(turn)
+        return marked
+
+
+def _has_notes(turn: Turn) -> bool:
+    return STATE_NOTE in turn.notes or candidates.NOTE in turn.notes
+
+
+def likeliest_answer(logits: list[float]) -> tuple[Answer, float]:
+    """The answers compete with each other, and with there being none."""
+    odds = [exp(min(logit, 50.0)) for logit in logits[1:]]
+    best = max(odds)
+    return ANSWERS[odds.index(best)], best / (1 + sum(odds))
+
+
+def _settle(tried: list[Candidate], choice: Choice, turn: Turn) -> Link:
+    settled = tried[choice.candidate]
+    settled.open, settled.last_turn = False, (turn.index or 0) + _REACH_IF_SETTLED
+    if turn.speaker not in settled.repliers:
+        settled.repliers.append(turn.speaker)
+    if choice.probability >= _SURE_LINK:
+        settled.done.append(turn.speaker)
+        del tried[choice.candidate]
+    return Link(settled.turn, settled.unit)
+
+
+def _candidate(view: TurnView, place: int, replied_to: float, awaits: float) -> Candidate:
+    turn = view.turn
+    unit, after = turn.units[place], len(turn.units) - 1 - place
+    # Sixteenths are short in JSON, and come back from it exactly.
+    traits = (
+        int(max(-6.0, min(6.0, replied_to)) * 4) / 16,
+        int(max(-6.0, min(6.0, awaits)) * 4) / 16,
+        float(unit.text.endswith(QUESTION_MARKS)),
+        len(unit.text).bit_length() / 4,
+        after.bit_length(),
+    )
+    return Candidate(
+        turn.index or 0,
+        place,
+        turn.speaker,
+        view.context[-1].speaker if view.context else None,
+        unit.text[-COMPARED_CHARACTERS:].lower(),
+        unit.act if isinstance(unit.act, str) else None,
+        traits,
+        awaits > 0,
+        (turn.index or 0) + (_REACH_IF_OPEN if awaits > 0 else _REACH),
+    )

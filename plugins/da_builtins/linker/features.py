@@ -1,0 +1,141 @@
+"""What the linker knows of a unit, and of a unit with a candidate. None of it names a word."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import log
+
+from msgspec import Struct
+
+from da_builtins.linker.candidates import Candidate
+from da_component.plugin import Turn, TurnView
+
+COMPARED_CHARACTERS = 160
+QUESTION_MARKS = ("?", "？", "؟", "?!")
+# The start of a word, or two characters of a script that packs a word into so few.
+_stems = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|\b[^\W\u3040-\u9fff]{3,5}").findall
+_LEAST = 0.002
+
+
+class Wording(Struct, gc=False):
+    """A unit's stems, and how many of them its speaker's last two turns have."""
+
+    stems: list[str]
+    in_last: int
+    in_the_one_before: int
+    verbatim: bool
+
+
+def wordings(view: TurnView) -> list[Wording]:
+    last = before = ""
+    for earlier in _own_turns(view.context, view.turn.speaker):
+        last, before = earlier.text[-4 * COMPARED_CHARACTERS :].lower(), last
+    found = []
+    for unit in view.turn.units:
+        text = unit.text[:COMPARED_CHARACTERS].lower()
+        stems = _stems(text)
+        in_last = sum(map(last.__contains__, stems))
+        found.append(Wording(stems, in_last, sum(map(before.__contains__, stems)), text == last))
+    return found
+
+
+class Features:
+    def __init__(
+        self, labels: Sequence[str], cues: Sequence[str], not_understood: Sequence[str]
+    ) -> None:
+        self._cues, self._not_understood = cues, not_understood
+        self._no_cues = [0.0] * (len(cues) + 1)
+        self._no_act = [0.0] * len(labels)
+        self._act: dict[object, list[float]] = {
+            act: [float(act == label) for label in labels] for act in labels
+        }
+
+    def follows_puzzlement(self, view: TurnView) -> bool:
+        for unit in view.context[-1].units if view.context else ():
+            if unit.act in self._not_understood:
+                return True
+        return False
+
+    def of_unit(self, view: TurnView, place: int, wording: Wording, puzzled: bool) -> list[float]:
+        turn = view.turn
+        unit, size = turn.units[place], len(wording.stems) + 0.5
+        scored = len(unit.scores) == len(self._no_act)
+        return [
+            1.0,
+            *(unit.scores.values() if scored else self._act.get(unit.act, self._no_act)),
+            *(self._cue_logits(view.cues[place]) if view.cues else self._no_cues),
+            unit.text.endswith(QUESTION_MARKS),
+            log(size) / 2,
+            place == 0,
+            place == len(turn.units) - 1,
+            turn.known_act is not None,
+            wording.in_last / size,
+            log(1 + wording.in_last),
+            wording.in_the_one_before / size,
+            log(1 + wording.in_the_one_before),
+            wording.verbatim,
+            puzzled,
+        ]
+
+    def _cue_logits(self, cues: Mapping[str, float]) -> list[float]:
+        logits = [1.0]
+        for name in self._cues:
+            probability = cues.get(name, 0.5)
+            logits.append(log((probability + _LEAST) / (1 + _LEAST - probability)) / 4)
+        return logits
+
+    def of_pairs(
+        self,
+        view: TurnView,
+        of_unit: list[float],
+        stems: list[str],
+        candidates: list[Candidate],
+        replies_so_far: int,
+    ) -> list[list[float]]:
+        """A row for each candidate. `replies_so_far` counts those of the turn's earlier units."""
+        speaker, index = view.turn.speaker, view.turn.index or 0
+        speakers = [turn.speaker for turn in view.context]
+        previous = view.context[-1]
+        was_answered = False
+        for unit in previous.units:
+            was_answered = was_answered or unit.replies_to is not None
+        crowd = len({speaker, *speakers}) > 2
+        rows = []
+        later_open = 0
+        for rank, candidate in enumerate(reversed(candidates)):
+            distance = index - candidate.turn
+            since = speakers[1 - distance :] if distance > 1 else ()
+            shared = sum(map(candidate.text.__contains__, stems))
+            rows.append(
+                [
+                    *of_unit,
+                    *self._act.get(candidate.act, self._no_act),
+                    *candidate.traits,
+                    candidate.open,
+                    bool(candidate.repliers),
+                    speaker in candidate.repliers,
+                    distance == 1,
+                    distance == 2,
+                    log(max(distance, 1)),
+                    rank == 0,
+                    log(1 + later_open),
+                    rank == len(candidates) - 1,
+                    since.count(speaker),
+                    since.count(candidate.speaker),
+                    candidate.speaker == previous.speaker,
+                    candidate.previous_speaker == speaker,
+                    shared / (len(stems) + 0.5),
+                    log(1 + shared),
+                    was_answered,
+                    crowd,
+                    replies_so_far > 0,
+                ]
+            )
+            later_open += candidate.open
+        return rows[::-1]
+
+
+def _own_turns(context: Sequence[Turn], speaker: str | None) -> Sequence[Turn]:
+    """Oldest first. Speakers without names are taken to alternate."""
+    if speaker is None:
+        return context[len(context) % 2 :: 2]
+    return [turn for turn in context if turn.speaker == speaker]

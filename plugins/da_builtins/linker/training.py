@@ -1,0 +1,184 @@
+"""Train the linker: the marks of units, then the links, then the thresholds."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from da_builtins.linker.annotator import ANSWERS, MARKS, Choice, Linker, Spec, likeliest_answer
+from da_builtins.linker.candidates import Candidate
+from da_builtins.linker.features import Features, wordings
+from da_builtins.linker.fitting import Choices, fit_choices, fit_marks
+from da_builtins.linker.lessons import Lesson, Observed, disturbed, observe, replay
+from da_builtins.linker.network import Network
+from da_component.plugin import (
+    Floats,
+    InputError,
+    Link,
+    PartFiles,
+    TrainingJob,
+    Turn,
+    TurnView,
+)
+
+_CUES = ("awaits", "promise", "yes", "no", "unsure")
+_UNIT_WIDTH, _PAIR_WIDTH = 24, 48
+_NEVER = 2.0
+_SELDOM = 0.08
+_ENOUGH_ANSWERS = 20
+
+
+class Options(Struct, frozen=True):
+    not_understood_acts: list[str] = field(default_factory=lambda: ["not_understood"])
+    answer_precision: float = 0.9
+    link_threshold: float = 0.45
+
+
+def train_on_job(job: TrainingJob) -> None:
+    if "classifier" not in job.parts:
+        raise InputError("the linker learns from acts, and no unit of the corpus has an `act`.")
+    lesson = Lesson(*(observe(views, job.parts["classifier"]) for views in (job.train, job.dev)))
+    train_linker([lesson], job.labels, job.files, job.options(Options), job.settings.seed)
+
+
+def train_linker(
+    lessons: Sequence[Lesson], labels: list[str], files: PartFiles, options: Options, seed: int = 0
+) -> None:
+    chance = random.Random(seed)
+    shown = [
+        [disturbed(dialog, chance) for _ in range(lesson.copies) for dialog in lesson.train]
+        for lesson in lessons
+    ]
+    cued = {c for lesson in lessons for d in lesson.train for v in d for u in v.cues for c in u}
+    cues = [cue for cue in _CUES if cue in cued]
+    spec = Spec(
+        labels, cues, options.not_understood_acts, _plain_acts(lessons), options.link_threshold
+    )
+    pupil = _Pupil(spec, _fit_units(spec, shown, seed))
+    # First it follows the labelled links, and then its own, to learn to live with its errors.
+    for pupil.follows_labels in (True, False):
+        for lesson, dialogs in zip(lessons, shown):
+            pupil.study(lesson, dialogs)
+        if max(pupil.choices.right, default=-1) < 0:
+            raise InputError(
+                "the linker has nothing to learn: no unit has a `replies_to` that names a unit of "
+                "another speaker in one of the turns before it."
+            )
+        pupil.pairs = fit_choices(pupil.choices, len(ANSWERS), _PAIR_WIDTH, seed)
+    threshold = _answer_threshold(pupil, lessons, options.answer_precision)
+    files.write_json("spec.json", replace(spec, answer_threshold=threshold))
+    for name, network in (("units", pupil.units), ("pairs", pupil.pairs)):
+        files.write_arrays(f"{name}.safetensors", network._asdict())
+
+
+class _Pupil(Linker):
+    """A linker that notes each choice that it faces, with the right one."""
+
+    def __init__(self, spec: Spec, units: Network) -> None:
+        self.spec, self.units = spec, units
+        self.features = Features(spec.labels, spec.cues, spec.not_understood_acts)
+        self.choices = Choices()
+        self.follows_labels = True
+
+    def study(self, lesson: Lesson, dialogs: Sequence[Observed]) -> None:
+        self._lesson = lesson
+        self._has_answers = any(unit.answer for unit in lesson.labelled())
+        for dialog in dialogs:
+            replay(self, dialog)
+
+    def choose(
+        self, view: TurnView, place: int, tried: list[Candidate], rows: list[list[float]]
+    ) -> Choice | None:
+        label = view.reference[place]
+        links = [Link(candidate.turn, candidate.unit) for candidate in tried]
+        right = links.index(label.replies_to) if label.replies_to in links else -1
+        answer = 1 + ANSWERS.index(label.answer) if label.answer else 0
+        self.choices.rows.append(np.array(rows, np.float32))
+        self.choices.right.append(right)
+        self.choices.answer.append(answer if self._has_answers else -1)
+        self.choices.weight.append(1.0 if right >= 0 else self._lesson.unlinked_weight)
+        if not self.follows_labels:
+            return super().choose(view, place, tried, rows)
+        return Choice(right) if right >= 0 else None
+
+
+def _plain_acts(lessons: Sequence[Lesson]) -> list[str]:
+    marked: dict[str, list[bool]] = {}
+    for dialog in (dialog for lesson in lessons for dialog in lesson.train):
+        replied_to = {unit.replies_to for view in dialog for unit in view.reference}
+        for view in dialog:
+            for place, (unit, label) in enumerate(zip(view.turn.units, view.reference)):
+                asks = label.awaits or Link(view.turn.index or 0, place) in replied_to
+                marked.setdefault(str(unit.act), []).append(asks or label.promise)
+    return sorted(act for act, marks in marked.items() if sum(marks) < _SELDOM * len(marks))
+
+
+def _fit_units(spec: Spec, shown: list[list[Observed]], seed: int) -> Network:
+    features = Features(spec.labels, spec.cues, spec.not_understood_acts)
+    rows, truths = zip(*(_unit_examples(features, dialogs) for dialogs in shown))
+    weights = np.concatenate([np.broadcast_to(truth.any(0), truth.shape) for truth in truths])
+    truth = np.concatenate(truths)
+    replied_to, awaits = MARKS.index("replied_to"), MARKS.index("awaits")
+    if not truth[:, awaits].any():
+        truth[:, awaits], weights[:, awaits] = truth[:, replied_to], weights[:, replied_to]
+    network = fit_marks(np.concatenate(rows), truth, weights.astype(float), _UNIT_WIDTH, seed)
+    # A mark that no corpus has is never given.
+    network.output[:, ~truth.any(0)] = 0
+    return network
+
+
+def _unit_examples(features: Features, dialogs: Sequence[Observed]) -> tuple[Floats, Floats]:
+    rows: list[Floats] = []
+    truth = []
+    for dialog in dialogs:
+        replied_to = {unit.replies_to for view in dialog for unit in view.reference}
+        context: list[Turn] = []
+        for view in dialog:
+            view.context = context[-Linker.context_turns :]
+            puzzled = features.follows_puzzlement(view)
+            rows += (
+                np.array(features.of_unit(view, place, wording, puzzled), np.float32)
+                for place, wording in enumerate(wordings(view))
+            )
+            truth += [
+                (
+                    Link(view.turn.index or 0, n) in replied_to,
+                    u.awaits,
+                    u.promise,
+                    u.repair == "repeat",
+                )
+                for n, u in enumerate(view.reference)
+            ]
+            context.append(view.turn)
+    return np.array(rows), np.array(truth, float)
+
+
+def _answer_threshold(pupil: _Pupil, lessons: Sequence[Lesson], precision: float) -> float:
+    """The lowest at which the development answers of every corpus are right often enough."""
+    thresholds = []
+    for lesson in lessons:
+        if not any(unit.answer for unit in lesson.labelled()):
+            continue
+        pupil.choices, pupil.follows_labels = Choices(), True
+        pupil.study(lesson, lesson.dev)
+        given = []
+        for rows, right, told in zip(pupil.choices.rows, pupil.choices.right, pupil.choices.answer):
+            if right >= 0 and told > 0:
+                answer, probability = likeliest_answer(pupil.pairs.logits(rows)[right])
+                given.append((probability, answer == ANSWERS[told - 1]))
+        thresholds.append(_lowest_threshold(given, precision))
+    return max(thresholds, default=_NEVER)
+
+
+def _lowest_threshold(given: list[tuple[float, bool]], precision: float) -> float:
+    """Too few answers to tell by leave it to the network's own probability."""
+    if len(given) < _ENOUGH_ANSWERS:
+        return precision
+    threshold, right = precision, 0
+    for count, (probability, is_right) in enumerate(sorted(given, reverse=True), 1):
+        right += is_right
+        if count >= _ENOUGH_ANSWERS and right >= precision * count:
+            threshold = probability
+    return max(0.5, round(threshold, 3))
