@@ -58,6 +58,7 @@ from da_component.records.dialog import (
     Word,
 )
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
+from da_component.records.links import Renumbering, counted_from
 from da_component.records.reference import place_units, shown_units
 from da_component.records.state import STATE_NOTE, carry_state, dialog_state
 from da_component.records.terminal import printable
@@ -94,6 +95,7 @@ __all__ = [
     "ReadsTimes",
     "Recogniser",
     "Recognition",
+    "Renumbering",
     "Repair",
     "ReportRequest",
     "Rewrite",
@@ -118,6 +120,7 @@ __all__ = [
     "bare_word",
     "carry_state",
     "check_nesting",
+    "counted_from",
     "decode_dialog",
     "dialog_state",
     "encode_dialog",

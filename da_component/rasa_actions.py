@@ -7,6 +7,7 @@ import msgspec
 
 from da_component.errors import needs_extra
 from da_component.records.dialog import Turn, Unit
+from da_component.records.state import State
 
 with needs_extra("rasa", "An action server"):
     from rasa_sdk import Action, Tracker
@@ -14,12 +15,14 @@ with needs_extra("rasa", "An action server"):
     from rasa_sdk.executor import CollectingDispatcher
 
 __all__ = [
+    "ActionAskOpenQuestion",
     "ActionClearDialogAct",
     "ActionKeepListening",
     "ActionRepeatLastTurn",
     "dialog_act",
     "dialog_acts",
     "dialog_history",
+    "dialog_state",
     "last_bot_turn",
 ]
 
@@ -40,6 +43,12 @@ def dialog_history(tracker: Tracker) -> list[Turn]:
     """The session's last turns, oldest first, up to the user's last message of words."""
     histories = (parse.get("dialog_history") for parse in _parses(tracker))
     return msgspec.convert(next(filter(None, histories), []), list[Turn])
+
+
+def dialog_state(tracker: Tracker) -> State:
+    """What is open, promised and being repaired, as of the user's last message of words."""
+    newest = next(filter(None, (parse.get("dialog_state") for parse in _parses(tracker))), None)
+    return msgspec.convert(newest, State) if newest else State([], [], [])
 
 
 def last_bot_turn(tracker: Tracker) -> list[Event]:
@@ -63,12 +72,27 @@ class ActionRepeatLastTurn(Action):
         self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
     ) -> list[Event]:
         for event in last_bot_turn(tracker):
-            content, metadata = dict(event.get("data") or {}), event.get("metadata") or {}
-            if content.get("attachment") == content.get("image"):
-                content.pop("attachment", None)  # Rasa copies the image there.
-            content.update({k: metadata[k] for k in ("metadata", "dialog_act") if k in metadata})
-            dispatcher.utter_message(event.get("text"), **content)
+            _say_again(dispatcher, event, event.get("text"))
         return [UserUtteranceReverted()]
+
+
+class ActionAskOpenQuestion(Action):
+    """After a digression, asks the bot's newest open question again. With none, it says nothing."""
+
+    def name(self) -> str:
+        return "action_ask_open_question"
+
+    async def run(
+        self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any
+    ) -> list[Event]:
+        asked = [item.text for item in dialog_state(tracker).open if item.speaker == "bot"]
+        # A button's payload is not in the state yet, and may be the very answer.
+        if asked and dialog_acts(tracker):
+            for event in _session_backwards(tracker):
+                if event["event"] == "bot" and asked[-1] in (text := event.get("text") or ""):
+                    _say_again(dispatcher, event, text[text.index(asked[-1]) :])
+                    break
+        return []
 
 
 class ActionKeepListening(Action):
@@ -98,6 +122,14 @@ class ActionClearDialogAct(Action):
             if tracker.slots.get(name) is not None
             and self.name() in map(_action_of, slot.get("mappings", []))
         ]
+
+
+def _say_again(dispatcher: CollectingDispatcher, event: Event, text: str | None) -> None:
+    content, metadata = dict(event.get("data") or {}), event.get("metadata") or {}
+    if content.get("attachment") == content.get("image"):
+        content.pop("attachment", None)  # Rasa copies the image there.
+    content.update({k: metadata[k] for k in ("metadata", "dialog_act") if k in metadata})
+    dispatcher.utter_message(text, **content)
 
 
 def _action_of(mapping: dict[str, Any]) -> str | None:

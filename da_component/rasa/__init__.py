@@ -33,7 +33,7 @@ _STORE_SETTINGS = {"store", "max_conversations", "max_turns", "expire_after"}
 # ruff: noqa: UP006, UP045
 @DefaultV1Recipe.register(DefaultV1Recipe.ComponentType.ENTITY_EXTRACTOR, is_trainable=True)
 class DialogActTagger(GraphComponent):
-    """Adds `dialog_acts`, `dialog_act` and `dialog_history` to each parsed message."""
+    """Adds `dialog_acts`, `dialog_act`, `dialog_history` and `dialog_state` to each parse."""
 
     def __init__(self, config: dict[str, Any], storage: ModelStorage, resource: Resource) -> None:
         self._settings = _parse(config)

@@ -10,6 +10,7 @@ from rasa.shared.core.events import BotUttered, Event, Restarted, SessionStarted
 
 from da_component.errors import InputError
 from da_component.records.dialog import Turn
+from da_component.records.state import state_after
 from da_component.records.turn_json import turn_to_builtins
 from da_component.records.words import check_text
 from da_component.tagging.model import Model
@@ -44,6 +45,7 @@ def tag_message(model: Model, events: Sequence[Event], turn: Turn) -> dict[str, 
         "dialog_acts": [dict(unit) for unit in newest["units"]],
         "dialog_act": newest["main_act"],
         "dialog_history": turns[hidden:],
+        "dialog_state": msgspec.to_builtins(state_after(steps[-1].turn)),
     }
     return {**parse, "dialog_context": turns[:hidden]} if hidden else parse
 

@@ -6,6 +6,7 @@ import unicodedata
 from msgspec.structs import replace
 
 from da_component.records.dialog import Dialog, Turn
+from da_component.records.links import Renumbering
 from da_component.records.reference import place_units
 from da_component.records.view import TurnView
 from da_component.records.word_breaks import join_words
@@ -26,18 +27,24 @@ def bare_word(word: str) -> str:
 
 
 def bare_dialog(dialog: Dialog) -> Dialog:
-    return replace(dialog, turns=[bare_turn(turn) for turn in dialog.turns])
+    renumbering = Renumbering()
+    return replace(dialog, turns=[bare_turn(t, n, renumbering) for n, t in enumerate(dialog.turns)])
 
 
-def bare_turn(turn: Turn) -> Turn:
+def bare_turn(turn: Turn, index: int = 0, renumbering: Renumbering | None = None) -> Turn:
     view = TurnView.of(turn)
     words = [bare_word(word) for word in view.words]
     labelled = turn.reference_units or turn.units
-    units = [
-        replace(unit, text=text, start_char=None, end_char=None)
-        for (first, stop), unit in (zip(*place_units(view, labelled)) if labelled else ())
+    placed = zip(*place_units(view, labelled)) if labelled else ()
+    kept = {
+        place: replace(unit, text=text, start_char=None, end_char=None)
+        for place, ((first, stop), unit) in enumerate(placed)
         if (text := join_words(filter(None, words[first:stop])))
-    ]
+    }
+    units = list(kept.values())
+    if renumbering:
+        renumbering.note(index, view, labelled, list(kept))
+        units = renumbering.apply(units)
     timed = [replace(record, text=word) for record, word in zip(view.timed or (), words) if word]
     text = join_words(filter(None, words))
     return replace(

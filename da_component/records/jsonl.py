@@ -20,6 +20,7 @@ from da_component.records.dialog import (
     Unit,
     Word,
 )
+from da_component.records.links import counted_from
 from da_component.records.turn_json import turn_to_builtins
 
 # These describe a turn in a live conversation. In a file, a key of the same name is the user's.
@@ -110,7 +111,9 @@ def encode_dialog(dialog: Dialog) -> bytes:
 def dialog_to_builtins(dialog: Dialog) -> dict[str, Any]:
     """The dialog as plain dicts and lists, with the keys of dialog JSONL."""
     plain: dict[str, Any] = msgspec.to_builtins(msgspec.structs.replace(dialog, turns=[]))
-    plain["turns"] = list(map(turn_to_builtins, dialog.turns))
+    # A file has no indexes, and a history may have lost its first turns.
+    turns = counted_from(dialog.turns[0].index, dialog.turns) if dialog.turns else []
+    plain["turns"] = list(map(turn_to_builtins, turns))
     _spread_unknown([plain], Dialog)
     return plain
 

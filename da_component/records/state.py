@@ -4,16 +4,18 @@ A live conversation carries a bounded state in each turn's notes. It is one JSON
 that a turn which changes nothing hands it on without reading it.
 """
 
+import logging
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
 import msgspec
 
 from da_component import limits
-from da_component.errors import StoreError
 from da_component.records.dialog import Dialog, Record, Turn, Unit
 
-STATE_NOTE = "state"
+log = logging.getLogger("da_component")
+
+STATE_NOTE = "dialog_state"
 _OFFER = "offer"
 
 _Entry = tuple[int, int, str | None, str, str | None]
@@ -134,7 +136,9 @@ def _read(note: str) -> _Entries:
     try:
         return _decode(note)
     except (msgspec.DecodeError, TypeError) as error:
-        raise StoreError(f"a stored state is damaged ({error}); forget its conversation.") from None
+        # Were it raised, this one note would spoil every later turn of the conversation.
+        log.warning("A conversation's state is damaged (%s), and starts anew.", error)
+        return [], [], []
 
 
 def _as_state(entries: _Entries) -> State:

@@ -153,7 +153,13 @@ Language.factory(
     "dialog_acts",
     func=make_component,
     default_config=_DEFAULTS,
-    assigns=["doc.spans", "doc._.dialog_history", "doc._.dialog_turn", "doc._.dialog_act"],
+    assigns=[
+        "doc.spans",
+        "doc._.dialog_history",
+        "doc._.dialog_turn",
+        "doc._.dialog_act",
+        "doc._.dialog_state",
+    ],
     default_score_weights={f"{_SCORE}_f": 1.0, f"{_SCORE}_p": 0.0, f"{_SCORE}_r": 0.0},
 )
 # Every spaCy program loads this module, so names that others may want wait for the component.

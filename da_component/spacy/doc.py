@@ -14,6 +14,7 @@ from spacy.tokens.underscore import Underscore
 
 from da_component.errors import InputError
 from da_component.records.dialog import Entity, Turn, Unit, Word
+from da_component.records.state import State, state_after
 from da_component.records.turn_input import make_turn
 from da_component.records.turn_json import decode_turns
 from da_component.tagging.attempt import Message, Tracked
@@ -74,6 +75,7 @@ def register_results() -> None:
     Doc.set_extension("dialog_turn", getter=_turn, force=True)
     Doc.set_extension("dialog_act", getter=_main_act, force=True)
     Doc.set_extension("dialog_history", getter=_history, force=True)
+    Doc.set_extension("dialog_state", getter=_state, force=True)
     Span.set_extension("dialog_unit", getter=_unit, force=True)
 
 
@@ -84,7 +86,7 @@ def register_extensions() -> None:
         for name in names:
             if not owner.has_extension(name):
                 owner.set_extension(name, default=None)
-    for name in ("confidence", "dimensions", *_TIMES):
+    for name in ("confidence", "dimensions", "replies_to", "answer", *_TIMES):
         if not Span.has_extension(name):
             Span.set_extension(name, getter=partial(_of_unit, name.removesuffix("_time")))
 
@@ -130,6 +132,10 @@ def _turn(doc: Doc) -> Turn | None:
 def _main_act(doc: Doc) -> str | None:
     turn = _turn(doc)
     return turn.act if turn else None
+
+
+def _state(doc: Doc) -> State:
+    return state_after(_turn(doc))
 
 
 def _history(doc: Doc) -> list[Turn]:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from da_component.contracts.parts import Explanation
 from da_component.contracts.settings_check import store_scheme
 from da_component.records.dialog import Turn
+from da_component.records.state import State
 from da_component.records.turn_input import ConversationId, store_key
 from da_component.settings import DEFAULT_MODEL, IN_PROCESS
 from da_component.tagging.attempt import Message, checked_message
@@ -105,6 +106,10 @@ class AsyncDialogActTracker:
     ) -> list[Turn]:
         """The retained turns, or the `last` so many of them, oldest first."""
         return await self._run(lambda t: t.history(conversation, last), [conversation])
+
+    async def state(self, conversation: ConversationId | None) -> State:
+        """What awaits a reply, what was promised, and the recent repairs."""
+        return await self._run(lambda t: t.state(conversation), [conversation], quick=True)
 
     async def predict_next(
         self, conversation: ConversationId | None, speaker: str | int | None = None

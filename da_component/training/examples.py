@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from da_component import limits
 from da_component.errors import InputError, located
 from da_component.records.dialog import Dialog, Turn
+from da_component.records.links import Renumbering, counted_from
 from da_component.records.reference import labelled_units, place_units, without_labels
 from da_component.records.view import TurnView
 from da_component.tagging.manifest import TaggingDefaults
@@ -25,11 +26,14 @@ def labelled_views(
     views = []
     for number, dialog in enumerate(dialogs, 1):
         earlier: list[Turn] = []
+        renumbering = Renumbering()
         for index, turn in enumerate(dialog.turns):
             with located(f"dialog {number if dialog.id is None else dialog.id}, turn {index + 1}"):
                 view = TurnView.of(turn, dialog.audio)
                 if (units := labelled_units(turn)) and view.words:
-                    view.spans, view.reference = place_units(view, units)
+                    view.spans, placed = place_units(view, units)
+                    renumbering.note(index, view, units, range(len(placed)))
+                    view.reference = renumbering.apply(placed)
                     views.append(view)
             view.context = earlier[-limits.CONTEXT_TURNS :]
             view.turn = replace(
@@ -71,7 +75,7 @@ def hold_out(dialogs: Sequence[Dialog], seed: int) -> tuple[list[Dialog], list[D
         unlabelled = map(without_labels, spared)
         turns_left = [*dialog.turns[:first], *unlabelled, *dialog.turns[stop:]]
         train.append(replace(dialog, turns=turns_left))
-        dev.append(replace(dialog, turns=spared))
+        dev.append(replace(dialog, turns=counted_from(first, spared)))
     # A corpus too small to spare anything is tuned on itself.
     return train, dev or train
 

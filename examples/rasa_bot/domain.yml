@@ -18,12 +18,20 @@ slots:
       # Any other message empties it, a button's payload too.
       - type: custom
         action: action_clear_dialog_act
+  stuck:
+    type: bool
+    mappings:
+      - type: custom
+        action: action_notice_trouble
 
 actions:
   - action_clear_dialog_act
   - action_repeat_last_turn
   - action_keep_listening
+  - action_ask_open_question
   - action_tell_price
+  - action_notice_trouble
+  - action_hand_over
 
 responses:
   utter_offer_ticket:
@@ -39,3 +47,7 @@ responses:
     - text: Another time, then. Goodbye.
   utter_default:
     - text: I can only help with tickets for tonight.
+      metadata:
+        dialog_act: not_understood
+  utter_hand_over:
+    - text: I am passing you to a colleague.

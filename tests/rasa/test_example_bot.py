@@ -18,6 +18,7 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "rasa_bot"
 QUESTION = "Would you like a ticket for tonight?"
 PRICE = "A ticket costs 12 euros."
 BOOKED = "Your ticket is booked."
+HAND_OVER = "I am passing you to a colleague."
 FALLBACK = "I can only help with tickets for tonight."
 
 
@@ -107,6 +108,22 @@ def test_the_bot_waits_when_asked_for_time(bot):
     assert bot.say("gus", "sorry, what?") == [QUESTION]
     assert bot.say("gus", "Yes. How much is it?") == [BOOKED, PRICE]
     assert bot.say("gus", "uh-huh") == []
+
+
+def test_the_bot_returns_to_its_question_after_a_digression(bot):
+    [question] = bot.send("ida", "hello")
+    assert bot.send("ida", "how much is it?")[1:] == [question]
+    assert bot.say("ida", "yes please") == [BOOKED]
+    assert bot.say("ida", "how much is it?") == [PRICE]
+
+
+@pytest.mark.parametrize(
+    ("message", "reply"), [("sorry, what?", QUESTION), ("My dog has fleas.", FALLBACK)]
+)
+def test_the_bot_hands_over_after_repeated_trouble(bot, message, reply):
+    sender = f"jo{len(message)}"
+    bot.say(sender, "hello")
+    assert [bot.say(sender, message) for _ in range(4)] == [[reply], [reply], [HAND_OVER], []]
 
 
 def test_uh_huh_after_a_question_is_a_yes_or_a_backchannel(bot):

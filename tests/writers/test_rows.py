@@ -102,7 +102,10 @@ def test_parquet_has_the_rows_of_csv_under_one_schema(written, tagged):
     for ours, theirs in zip(table.to_pylist(), rows(written("csv", dialogs)), strict=True):
         ours |= {f"dimension:{name}": tag for name, tag in ours["dimensions"]}
         ours |= json.loads(ours["extra"])
-        assert {key: str(ours[key]) for key in theirs} == theirs
+        cells = {
+            key: int(value) if isinstance(value, bool) else value for key, value in ours.items()
+        }
+        assert {key: "" if cells[key] is None else str(cells[key]) for key in theirs} == theirs
     odd = Turn("Hi.", units=[Unit("Hi.", dimensions={"level": "social"})], extra={"n": 1})
     other = parquet.read_table(written("parquet", [Dialog(id=7, turns=[odd])]))
     assert other.schema == table.schema

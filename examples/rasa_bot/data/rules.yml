@@ -28,3 +28,19 @@ rules:
     steps:
       - intent: ask_price
       - action: action_tell_price
+      - action: action_ask_open_question
+
+  - rule: hand over instead of falling back once more
+    steps:
+      - intent: nlu_fallback
+      - slot_was_set:
+          - stuck: true
+      - action: action_hand_over
+
+  - rule: hand over instead of repeating once more
+    steps:
+      - intent: nlu_fallback
+      - slot_was_set:
+          - stuck: true
+          - dialog_act: not_understood
+      - action: action_hand_over

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from da_builtins.formats.accounting import SAMPLE, Reading, check
 from da_builtins.formats.columns import Row, assign_roles, is_ours, surely_acts
 from da_builtins.formats.conversations import by_conversation, oldest_first, spelt_alike
+from da_builtins.formats.marks import mark_places, read_marks
 from da_builtins.formats.records import own_key
 from da_builtins.formats.times import (
     are_milliseconds,
@@ -19,7 +20,7 @@ from da_builtins.formats.times import (
 )
 from da_builtins.formats.transcript import read_transcript
 from da_builtins.formats.turns import Run, dialogs_of, timed_words
-from da_component.plugin import Dialog, InputError, ReadOptions, Turn, Unit, located
+from da_component.plugin import Dialog, InputError, Link, ReadOptions, Turn, Unit, located
 
 _GUARDED = re.compile(r"'+\s*[-=+@]")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
@@ -65,6 +66,8 @@ class Table:
             self._captions = self._header in _WHISPER_HEADERS
         self._act = spelt_alike(self._cells("act"))
         self._turn = _filled_down(self._cells("turn"))
+        self._marks = mark_places(self._header) if self._ours else {}
+        self._unit_numbers = _filled_down(self._cells("unit"))
         self._dimensions: dict[str, Sequence[str]] = {}
         self._own: dict[str, Sequence[str]] = {}
         acts = "act" in self._roles and surely_acts(self._header[self._roles["act"]], wanted)
@@ -102,7 +105,9 @@ class Table:
         dialogs = []
         for id, rows in self._dialog_rows():
             if self._joins_units:
-                turns = [self._labelled_turn(list(run)) for _, run in groupby(rows, self._turn_key)]
+                runs = [list(run) for _, run in groupby(rows, self._turn_key)]
+                turns = list(map(self._labelled_turn, runs))
+                turns = list(self._with_marks(turns, runs)) if self._marks else turns
             else:
                 turns = oldest_first([self._row_turn(row) for row in rows])
             if any(turn.text for turn in turns):
@@ -172,6 +177,7 @@ class Table:
     def _sort_other_columns(self, carry_act: bool) -> None:
         carried = ("turn", "act") if carry_act else ("turn",)
         used = {place for role, place in self._roles.items() if role not in carried}
+        used.update(self._marks.values())
         for place, (name, column) in enumerate(zip(self._header, self._columns)):
             if place in used or (self._ours and name.lower() in ("turn", "confidence")):
                 continue
@@ -190,9 +196,7 @@ class Table:
 
     def _rows_in_our_order(self, ids: list[str]) -> Iterator[tuple[str, list[int]]]:
         """The user may have sorted the rows, or split a unit into two rows of the same number."""
-        places = list(
-            zip(map(_ordinal, self._turn), map(_ordinal, _filled_down(self._cells("unit"))))
-        )
+        places = list(zip(map(_ordinal, self._turn), map(_ordinal, self._unit_numbers)))
         dialogs: list[tuple[str, list[int]]] = []
         current: dict[str, list[int]] = {}
         for row, id in enumerate(ids):
@@ -250,6 +254,20 @@ class Table:
             units=units if labelled else [],
             extra=shared or None,
         )
+
+    def _with_marks(self, turns: list[Turn], runs: list[list[int]]) -> Iterator[Turn]:
+        """Links go by the rows' own numbers, since the user may have deleted or split rows."""
+        places: dict[tuple[float, float], Link] = {}
+        for index, (turn, run) in enumerate(zip(turns, runs)):
+            rows = [row for row in run if self._text[row]]
+            units = []
+            for row, unit in zip(rows, turn.units or [Unit(turn.text)]):
+                cells = {name: self._columns[place][row] for name, place in self._marks.items()}
+                units.append(replace(unit, **read_marks(cells, places, self._numbers[row])))
+            for place, row in enumerate(rows):
+                number = _ordinal(self._turn[row]), _ordinal(self._unit_numbers[row])
+                places[number] = Link(index, place)
+            yield turn if units == [Unit(turn.text)] else replace(turn, units=units)
 
     def _unit(self, row: int, extra: dict[str, Any], shared: dict[str, Any]) -> Unit:
         act: Any = self._act[row] or None

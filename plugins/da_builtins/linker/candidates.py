@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-NOTE = "candidates"
+NOTE = "link_candidates"
 _MOST = 8
 
 

@@ -4,7 +4,7 @@ from itertools import islice
 
 import msgspec
 
-from da_builtins.writers.rows import Row, unit_rows
+from da_builtins.writers.rows import Marks, Row, unit_rows
 from da_builtins.writers.summary import whole_summary
 from da_component.plugin import WriteRequest, needs_extra
 
@@ -21,13 +21,15 @@ class ParquetWriter:
 
         text, count, number = pa.string(), pa.int32(), pa.float64()
         types = [text, count, count, text, number, number, text, text, number]
-        schema = pa.schema(zip(Row._fields, [*types, pa.map_(text, text), text]))
+        types += [pa.map_(text, text), text, count, count, text, pa.bool_(), pa.bool_(), text]
+        schema = pa.schema(zip([*Row._fields[:-1], *Marks._fields], types))
         rows = unit_rows(request.dialogs)
         with pq.ParquetWriter(request.stream, schema) as file:
             while group := list(islice(rows, _GROUP_ROWS)):
-                *columns, extras = zip(*group)
+                *columns, extras, marks = zip(*group)
                 as_json = [msgspec.json.encode(each).decode() if each else None for each in extras]
-                file.write_table(pa.table([*map(list, columns), as_json], schema=schema))
+                columns += [as_json, *zip(*marks)]
+                file.write_table(pa.table(list(map(list, columns)), schema=schema))
 
     def write_summary(self, request: WriteRequest) -> None:
         with needs_extra("parquet", "Writing Parquet"):

@@ -9,13 +9,22 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from da_builtins.writers.units import act_name, named
-from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units, shown_units
+from da_builtins.writers.units import act_name, linked_units, named
+from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
 
 _TURN_FIELDS = {"turn_id": "id", "role": "role", "channel": "channel"}
 _LONGEST_REPEATED = 500
 _MOST_REPEATED = 4000
 _IN_MEMORY_BYTES = 2**22
+
+
+class Marks(NamedTuple):
+    replies_to_turn: int | None
+    replies_to_unit: int | None
+    answer: str | None
+    awaits: bool
+    promise: bool
+    repair: str | None
 
 
 class Row(NamedTuple):
@@ -31,17 +40,18 @@ class Row(NamedTuple):
     dimensions: dict[str, str]
     extra: dict[str, Any]
     """The user's own columns."""
+    marks: Marks
 
 
 def unit_rows(dialogs: Iterable[Dialog]) -> Iterator[Row]:
     """Turns and units count from 1. A turn without words still has its row."""
     for name, dialog in named(dialogs):
         of_dialog = _on_each_row(dialog.extra or {})
-        for turn_number, turn in enumerate(dialog.turns, 1):
+        for turn_number, (turn, shown) in enumerate(linked_units(dialog), 1):
             told = {key: getattr(turn, field) for key, field in _TURN_FIELDS.items()}
             fields = _on_each_row({key: value for key, value in told.items() if value is not None})
             of_turn = _on_each_row(turn.extra or {})
-            units = shown_units(turn) or [Unit("", start=turn.start, end=turn.end)]
+            units = shown or [Unit("", start=turn.start, end=turn.end)]
             for number, (unit, own) in enumerate(zip(units, _own_columns(turn, units)), 1):
                 yield Row(
                     name,
@@ -55,7 +65,13 @@ def unit_rows(dialogs: Iterable[Dialog]) -> Iterator[Row]:
                     unit.confidence,
                     unit.dimensions,
                     next(fields) | next(of_dialog) | next(of_turn) | own,
+                    _marks(unit),
                 )
+
+
+def _marks(unit: Unit) -> Marks:
+    turn, place = (link.turn + 1, link.unit + 1) if (link := unit.replies_to) else (None, None)
+    return Marks(turn, place, unit.answer, unit.awaits, unit.promise, unit.repair)
 
 
 @contextmanager
@@ -63,16 +79,25 @@ def unit_table(dialogs: Iterable[Dialog]) -> Iterator[tuple[list[str], Iterator[
     """A header and flat rows. The header needs every dialog, so the rows wait in a file."""
     dimensions: dict[str, Any] = {}
     own: dict[str, Any] = {}
+    marked = False
     with tempfile.SpooledTemporaryFile(_IN_MEMORY_BYTES) as waiting:
         for row in unit_rows(dialogs):
             dimensions |= row.dimensions
             own |= row.extra
+            marked = marked or row.confidence is not None or any(row.marks)
             waiting.write(msgspec.json.encode(row) + b"\n")
         waiting.seek(0)
-        header = [*Row._fields[:-2], *(f"dimension:{name}" for name in dimensions)]
+        header = [*Row._fields[:-3], *(f"dimension:{name}" for name in dimensions)]
+        header += Marks._fields if marked else ()
         rows = (
-            [*fixed, *map(tags.get, dimensions), *map(extra.get, own)]
-            for *fixed, tags, extra in map(msgspec.json.decode, waiting)
+            [
+                *fixed,
+                *map(tags.get, dimensions),
+                # A spreadsheet would translate True, and it can add up ones.
+                *(int(mark) if isinstance(mark, bool) else mark for mark in marks if marked),
+                *map(extra.get, own),
+            ]
+            for *fixed, tags, extra, marks in map(msgspec.json.decode, waiting)
         )
         yield header + _apart(list(own), header), rows
 

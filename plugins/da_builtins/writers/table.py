@@ -8,13 +8,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
+from msgspec.structs import replace
 from rich.cells import cell_len
 
-from da_builtins.writers.units import act_name, clock, one_line
-from da_component.plugin import Dialog, Unit, WriteRequest, printable, shown_units
+from da_builtins.writers.units import act_name, clock, linked_units, one_line
+from da_component.plugin import Dialog, Link, Turn, Unit, WriteRequest, dialog_state, printable
 
 _WIDEST_SPEAKER = 24
 _NARROWEST_TEXT = 24
+_LONGEST_QUOTE = 40
 _COLOURS = ["cyan", "green", "yellow", "magenta", "blue", "red"]
 _COLOURS += [f"bright_{colour}" for colour in _COLOURS]
 
@@ -42,10 +44,15 @@ class TableWriter:
 
 def _lines(dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
     header = ["Time", "Speaker", "Act", "Conf."]
+    turns = [replace(turn, units=units, index=None) for turn, units in linked_units(dialog)]
+    unanswered = {Link(item.turn, item.unit) for item in dialog_state(Dialog(turns=turns)).open}
     rows = [
-        (_cells(unit, turn.speaker if number == 0 else None), unit)
-        for turn in dialog.turns
-        for number, unit in enumerate(shown_units(turn) or [Unit("")])
+        (
+            _cells(unit, turn.speaker if number == 0 else None),
+            (unit, _marks(unit, turns, Link(index, number) in unanswered)),
+        )
+        for index, turn in enumerate(turns)
+        for number, unit in enumerate(turn.units or [Unit("")])
     ]
     columns = [column for column in range(len(header)) if any(row[column] for row, _ in rows)]
     widths = {c: max(len(header[c]), *(cell_len(row[c]) for row, _ in rows)) for c in columns}
@@ -62,11 +69,13 @@ def _lines(dialog: Dialog, width: int, places: dict[str, int]) -> Iterator[str]:
     if dialog.id is not None:
         yield click.style(one_line(str(dialog.id)), bold=True, underline=True) + "\n"
     yield padded(header, [dim] * len(header)) + click.style("Text", dim=True) + "\n"
-    for cells, unit in rows:
+    for cells, (unit, marks) in rows:
         colour = _COLOURS[places.setdefault(cells[2], len(places)) % len(_COLOURS)]
         text = _wrapped(one_line(unit.text), room)
         notes = [
-            click.style(line, dim=True) for note in _notes(unit) for line in _wrapped(note, room)
+            click.style(line, dim=True)
+            for note in _notes(unit, marks)
+            for line in _wrapped(note, room)
         ]
         start = padded(cells, [dim, bold, {"fg": colour}, dim])
         yield start + f"\n{' ' * margin}".join(text + notes) + "\n"
@@ -82,10 +91,25 @@ def _cells(unit: Unit, speaker: str | None) -> list[str]:
     ]
 
 
-def _notes(unit: Unit) -> list[str]:
+def _marks(unit: Unit, turns: list[Turn], unanswered: bool) -> str:
+    marks = []
+    if link := unit.replies_to:
+        asked = [
+            u.text
+            for t in turns[link.turn : link.turn + 1]
+            for u in t.units[link.unit : link.unit + 1]
+        ]
+        quote = one_line(asked[0]) if asked else "an earlier turn"
+        quote = quote if len(quote) <= _LONGEST_QUOTE else quote[: _LONGEST_QUOTE - 1] + "…"
+        marks.append(f"{unit.answer or 'reply'} to: {quote}")
+    marks += ["no reply"] * unanswered + ["promise"] * unit.promise
+    return "; ".join(marks + ["repeat"] * (unit.repair == "repeat"))
+
+
+def _notes(unit: Unit, marks: str) -> list[str]:
     tags = ", ".join(f"{name}: {tag}" for name, tag in unit.dimensions.items() if tag != "NA")
     reasons = str((unit.extra or {}).get("explanation", "")).splitlines()
-    return [printable(f"  {note}") for note in (tags, *reasons) if note]
+    return [printable(f"  {note}") for note in (tags, marks, *reasons) if note]
 
 
 def _wrapped(text: str, room: int) -> list[str]:
