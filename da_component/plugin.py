@@ -15,6 +15,7 @@ from da_component.contracts.parts import (
     Annotator,
     Classifier,
     Explanation,
+    LanguageIdentifier,
     Normaliser,
     ReadsTimes,
     Segmenter,
@@ -58,6 +59,7 @@ from da_component.records.dialog import (
     Word,
 )
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
+from da_component.records.language import UNDETERMINED, language_code
 from da_component.records.links import Renumbering, counted_from
 from da_component.records.reference import place_units, shown_units
 from da_component.records.state import STATE_NOTE, carry_state, dialog_state
@@ -68,6 +70,7 @@ from da_component.records.word_breaks import is_unspaced, join_words, split_word
 __all__ = [
     "JSONL_KEYS",
     "STATE_NOTE",
+    "UNDETERMINED",
     "Annotator",
     "Answer",
     "Append",
@@ -84,6 +87,7 @@ __all__ = [
     "Format",
     "HistoryQuery",
     "InputError",
+    "LanguageIdentifier",
     "Link",
     "MissingExtraError",
     "Mistake",
@@ -128,6 +132,7 @@ __all__ = [
     "is_recording",
     "is_unspaced",
     "join_words",
+    "language_code",
     "limits",
     "load_part",
     "load_recogniser",

@@ -17,6 +17,7 @@ S = TypeVar("S", bound=Struct)
 # These and the training defaults below are the only names of plugins that the core holds.
 DEFAULT_MODEL = "en-general"
 IN_PROCESS = "memory"
+DEFAULT_IDENTIFIER = "common-words"
 
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -33,6 +34,8 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     courtesy_acts: list[str] | None = None
     filler_acts: list[str] | None = None
     threads: Positive = 1
+    language: str | None = None
+    expected_language: str | None = None
 
     # History
     store: str = IN_PROCESS
@@ -49,6 +52,8 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     sequence_model: str = "polygram"
     normaliser: str | None = None
     annotators: list[str] = []
+    languages: list[str] = []
+    language_identifier: str | None = None
     seed: Annotated[int, Meta(ge=0)] = 0
     options: dict[str, dict[str, Any]] = {}
 

@@ -10,7 +10,9 @@ import pluggy
 hookspec = pluggy.HookspecMarker("da_component")
 hookimpl = pluggy.HookimplMarker("da_component")
 
-PartKind = Literal["normaliser", "segmenter", "classifier", "sequence model", "annotator"]
+PartKind = Literal[
+    "language identifier", "normaliser", "segmenter", "classifier", "sequence model", "annotator"
+]
 PART_KINDS: tuple[PartKind, ...] = get_args(PartKind)
 """What a model is made of, in the order of training: each may use those before it."""
 HOOKS = {

@@ -1,4 +1,4 @@
-"""The files of one part of a model. They are held in memory, so a plugin never handles a path."""
+"""The files of one part of a model. A plugin asks for them by name, and never handles a path."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
 
+from da_component.contracts.deferred_file import Contents
 from da_component.errors import ModelError
 
 T = TypeVar("T")
@@ -16,12 +17,12 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class PartFiles:
-    contents: dict[str, bytes] = field(default_factory=dict)
-    """Every file of the model, by its path inside the model's folder."""
+    contents: Contents = field(default_factory=dict)
     prefix: str = ""
     threads: int = 1
     """How many threads the part may use for one call."""
     _loaded: dict[str, Any] = field(default_factory=dict)
+    _root: str = ""
 
     def __contains__(self, name: str) -> bool:
         return self.prefix + name in self.contents
@@ -32,7 +33,12 @@ class PartFiles:
 
     def common(self, name: str) -> "PartFiles":
         """A folder that every part of the model can reach, such as for a shared encoder."""
-        return replace(self, prefix=f"common/{name}/")
+        return replace(self, prefix=f"{self._root}common/{name}/")
+
+    def nested_model(self, name: str) -> "PartFiles":
+        """The folder of a model inside this one. Its files are read only when a part asks."""
+        root = f"{self._root}{name}/"
+        return replace(self, prefix=root, _root=root)
 
     def load_once(self, load: Callable[["PartFiles"], T]) -> T:
         """Call `load` on this folder, and give every later caller the same object."""
@@ -47,7 +53,7 @@ class PartFiles:
     def read_bytes(self, name: str) -> bytes:
         if name not in self:
             raise ModelError(f"the file {self.prefix}{name} is missing")
-        return self.contents[self.prefix + name]
+        return bytes(self.contents[self.prefix + name])
 
     def write_json(self, name: str, value: Any) -> None:
         self.write_bytes(name, msgspec.json.encode(value))

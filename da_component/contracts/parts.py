@@ -69,6 +69,17 @@ class Classifier(Part, Protocol):
         """Score the `spans` of each turn."""
 
 
+class LanguageIdentifier(Part, Protocol):
+    """It runs first, on each turn whose language nobody told. The view has no `context` yet."""
+
+    def identify(self, turn: TurnView, expected: str | None) -> str | None:
+        """The turn's ISO 639 code, or None if it is in no language, as with a name or a number.
+
+        `expected` is the latest language in `context_turns` earlier turns, or else the pipeline's.
+        Units get no act under a code that the model does not list, such as "und".
+        """
+
+
 class Normaliser(Part, Protocol):
     def normalise(self, turn: TurnView) -> list[str]:
         """One string for each of the turn's words: the word, or a placeholder for it."""
@@ -134,6 +145,14 @@ class NeverCuts(Protocol):
     """Optional for a segmenter whose turns stay whole, even where they have paragraphs."""
 
     never_cuts: bool
+
+
+@runtime_checkable
+class SkipsContext(Protocol):
+    """Optional for a segmenter with `context_turns`, so that such turns can share one batch."""
+
+    def skips_context(self, turn: TurnView) -> bool:
+        """True if it cuts this turn without a look at the earlier ones."""
 
 
 @runtime_checkable

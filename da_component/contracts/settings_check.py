@@ -4,9 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from da_component.contracts.hookspecs import PART_KINDS
 from da_component.contracts.registry import installed
 from da_component.errors import PluginError, SettingsError, suggest
+from da_component.records.language import UNDETERMINED, language_code
 from da_component.settings import Settings, parse_settings
 
 _SCHEME = re.compile(r"[\w+-]+(?=:|$)")
@@ -28,7 +31,24 @@ def check_settings(values: Mapping[str, Any]) -> Settings:
     known = {name for kind in PART_KINDS for name in registry.names(kind)}
     for name in settings.options.keys() - known:
         raise SettingsError(f"options: there is no plugin named '{name}'; {suggest(name, known)}")
+    for key in ("language", "expected_language"):
+        _check_language(key, getattr(settings, key))
+    for name in settings.languages:
+        _check_language("languages", name, definite=True)
     return settings
+
+
+def expecting(settings: Settings, language: str | None) -> Settings:
+    """Expect the language of a spaCy or Rasa pipeline, unless the settings name another."""
+    if settings.expected_language or not language_code(language):
+        return settings
+    return replace(settings, expected_language=language)
+
+
+def _check_language(key: str, name: str | None, definite: bool = False) -> None:
+    code = language_code(name)
+    if name is not None and (code is None or (definite and code == UNDETERMINED)):
+        raise SettingsError(f"{key}: {name!r:.50} names no language; give a code such as 'de'.")
 
 
 def named_parts(choices: Any) -> list[tuple[str, str]]:

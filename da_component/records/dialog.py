@@ -118,6 +118,8 @@ class Turn(Record, frozen=True, gc=False):
     # What plugins want to find again when this turn is context, such as a speaker's mean pitch.
     notes: dict[str, Any] = {}
     extra: dict[str, Any] | None = field(default=None, name=EXTRA_KEY)
+    # As it was told, such as "pt-BR", or as an ISO 639 code if it was found.
+    language: str | None = None
 
     @property
     def act(self) -> str | None:

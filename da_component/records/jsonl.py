@@ -20,6 +20,7 @@ from da_component.records.dialog import (
     Unit,
     Word,
 )
+from da_component.records.language import language_code
 from da_component.records.links import counted_from
 from da_component.records.turn_json import turn_to_builtins
 
@@ -35,6 +36,7 @@ _CHILDREN: dict[type, dict[str, type]] = {
 }
 # Users' files had these names before we did, so they are ours only with a value that we write.
 _OURS_IF: dict[type, dict[str, Callable[[Any], bool]]] = {
+    Turn: {"language": lambda value: bool(value) and language_code(value) is not None},
     Unit: {
         "replies_to": lambda value: (
             type(value) is dict
@@ -146,4 +148,6 @@ def _spread_unknown(records: list[dict[str, Any]], kind: type) -> None:
                 _spread_unknown(record[key], child)
         if EXTRA_KEY in record:
             for key, value in record.pop(EXTRA_KEY).items():
-                record.setdefault(key, value)
+                # What we found can be found again, and the user's own `language` cannot.
+                if key not in record or (kind is Turn and key == "language"):
+                    record[key] = value

@@ -13,7 +13,7 @@ from da_component.records.turn_json import decode_turn, encode_turn
 
 ConversationId = str | int | UUID
 
-_DETAILS = {"words", "act", "turn_id", "start", "end", "channel", "role", "entities"}
+_DETAILS = {"words", "act", "turn_id", "start", "end", "channel", "role", "entities", "language"}
 
 
 def make_turn(text: str, speaker: str | int | None, details: dict[str, Any]) -> Turn:

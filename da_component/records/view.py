@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from da_component.records.dialog import Turn, Unit, Word
+from da_component.records.language import UNDETERMINED, checked_language
 from da_component.records.word_breaks import WordBreaks
 from da_component.records.words import Range, locate_words
 
@@ -45,12 +46,17 @@ class TurnView:
     """Work that the segmenter leaves for the classifier, such as an encoder's output."""
     cues: Sequence[Mapping[str, float]] = ()
     """For annotators: the classifier's cues for each unit, if it gives any."""
+    language: str | None = None
+    """The ISO 639 code, such as "pt" where the turn says "pt-BR". None if it is not known."""
 
     @classmethod
     def of(cls, turn: Turn, audio: Audio | None = None, breaks: WordBreaks = "marks") -> "TurnView":
         words, starts, ends, timed = locate_words(turn, breaks)
         # The garbage collector soon forgets a tuple of numbers, and never a list.
-        return cls(turn, words, tuple(starts), tuple(ends), timed, audio)
+        view = cls(turn, words, tuple(starts), tuple(ends), timed, audio)
+        if turn.language is not None and (code := checked_language(turn.language)) != UNDETERMINED:
+            view.language = code
+        return view
 
     def span_times(self, first: int, stop: int) -> tuple[float | None, float | None]:
         """When a run of words starts and ends, as far as the turn tells."""

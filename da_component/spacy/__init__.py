@@ -10,7 +10,8 @@ from typing import Any
 
 import msgspec
 
-from da_component.contracts.settings_check import check_settings
+from da_component.contracts.deferred_file import Contents
+from da_component.contracts.settings_check import check_settings, expecting
 from da_component.errors import InputError, needs_extra
 from da_component.paths import user_path
 from da_component.settings import IN_PROCESS, Settings
@@ -93,16 +94,17 @@ class DialogActComponent:
         return self._adopt(*read_folder(Path(path)))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return msgspec.msgpack.encode(self.tracker.model.bundle())
+        return msgspec.msgpack.encode(self.tracker.model.bundle(), enc_hook=bytes)
 
     def from_bytes(self, saved: bytes, *, exclude: Iterable[str] = ()) -> "DialogActComponent":
-        return self._adopt(*msgspec.msgpack.decode(saved, type=tuple[Manifest, dict[str, bytes]]))
+        manifest, contents = msgspec.msgpack.decode(saved, type=tuple[Manifest, dict[str, bytes]])
+        return self._adopt(manifest, {**contents})
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()
         vars(self).update(state)
 
-    def _adopt(self, manifest: Manifest, contents: dict[str, bytes]) -> "DialogActComponent":
+    def _adopt(self, manifest: Manifest, contents: Contents) -> "DialogActComponent":
         if self._use_saved_model:
             self.tracker = DialogActTracker(Model(manifest, contents, self._settings), self._store)
         return self
@@ -118,7 +120,7 @@ class DialogActComponent:
 
 
 def make_component(nlp: Language, name: str, **config: Any) -> DialogActComponent:
-    settings = check_settings(config)
+    settings = expecting(check_settings(config), nlp.lang)
     # A saved pipeline's meta says where its model came from. That place may be gone, and the model
     # follows in `from_disk`, unless `spacy.load` was told to use another.
     origin, origins = [settings.model, settings.corpus], nlp.meta.setdefault(SPANS_KEY, {})

@@ -3,9 +3,11 @@
 import msgspec
 from msgspec.structs import replace
 
+from da_component.contracts.deferred_file import Contents
 from da_component.tagging.manifest import Manifest, digests
 
-StoredModel = tuple[Manifest, dict[str, bytes]]
+StoredModel = tuple[Manifest, Contents]
+_Packed = tuple[Manifest, dict[str, bytes]]
 
 _FILE = "fuse_with.msgpack"
 
@@ -14,7 +16,7 @@ def bundled(model: StoredModel, name: str | None, fused: StoredModel | None) -> 
     if fused is None:
         return model
     manifest, contents = model
-    added = {_FILE: msgspec.msgpack.encode((name, fused))}
+    added = {_FILE: msgspec.msgpack.encode((name, fused), enc_hook=bytes)}
     return replace(manifest, files=manifest.files | digests(added)), contents | added
 
 
@@ -25,5 +27,8 @@ def unbundled(bundle: StoredModel, name: str | None) -> tuple[StoredModel, Store
         return bundle, None
     contents, files = dict(contents), dict(manifest.files)
     del files[_FILE]
-    carried, fused = msgspec.msgpack.decode(contents.pop(_FILE), type=tuple[str, StoredModel])
-    return (replace(manifest, files=files), contents), fused if carried == name else None
+    carried, fused = msgspec.msgpack.decode(bytes(contents.pop(_FILE)), type=tuple[str, _Packed])
+    return (replace(manifest, files=files), contents), (
+        fused[0],
+        {**fused[1]},
+    ) if carried == name else None

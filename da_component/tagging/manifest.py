@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from da_component import limits
 from da_component.atomic import atomic_folder
+from da_component.contracts.deferred_file import CAN_DEFER, Contents, DeferredFile
 from da_component.contracts.settings_check import named_parts
 from da_component.errors import ModelError
 from da_component.records.word_breaks import WordBreaks
@@ -28,6 +29,7 @@ class Plugins(Struct, frozen=True):
     sequence_model: str | None = None
     normaliser: str | None = None
     annotators: Sequence[str] = ()
+    language_identifier: str | None = None
 
     def parts(self) -> Iterator[tuple[str, str, str]]:
         """Each part's kind, name and folder, in the order of training."""
@@ -53,6 +55,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     plugins: Plugins
     settings: TaggingDefaults = TaggingDefaults()
     word_breaks: WordBreaks = "spaces"
+    languages: list[str] = []
+    """ISO 639 codes. Units in any other language get no act, unless the list is empty."""
     labels: list[str] = []
     dimensions: dict[str, list[str]] = {}
     options: dict[str, dict[str, Any]] = {}
@@ -72,31 +76,41 @@ def tagging_choices(settings: Settings) -> dict[str, Any]:
     return {key: value for key in keys if (value := getattr(settings, key)) is not None}
 
 
-def digests(contents: Mapping[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(contents[name]).hexdigest() for name in sorted(contents)}
+def digests(contents: Mapping[str, bytes | DeferredFile]) -> dict[str, str]:
+    return {name: hashlib.sha256(bytes(contents[name])).hexdigest() for name in sorted(contents)}
 
 
-def read_folder(folder: Path) -> tuple[Manifest, dict[str, bytes]]:
+def read_folder(folder: Path) -> tuple[Manifest, Contents]:
+    """The files of a nested model are only opened, since many programs never need them."""
     try:
         manifest = _read_manifest(folder)
         paths = {name: _inside(folder, name) for name in manifest.files}
         if sum(path.stat().st_size for path in paths.values()) > limits.MODEL_BYTES:
             raise ModelError(f"{folder}: the model is over the limit of {limits.MODEL_BYTES:,} B.")
-        contents = {name: path.read_bytes() for name, path in paths.items()}
+        nested = tuple(n.removesuffix(MANIFEST) for n in paths if n.endswith(f"/{MANIFEST}"))
+        contents: Contents = {
+            name: DeferredFile(path, manifest.files[name])
+            if CAN_DEFER and name.startswith(nested)
+            else path.read_bytes()
+            for name, path in paths.items()
+        }
     except OSError as error:
         raise ModelError(f"{error.filename}: {error.strerror}; copy the model again.") from None
-    for name, digest in digests(contents).items():
+    read = {name: content for name, content in contents.items() if isinstance(content, bytes)}
+    for name, digest in digests(read).items():
         if digest != manifest.files[name]:
             raise ModelError(f"{folder / name} is damaged; copy or train the model again.")
     return manifest, contents
 
 
-def write_folder(folder: Path, manifest: Manifest, contents: Mapping[str, bytes]) -> None:
+def write_folder(
+    folder: Path, manifest: Manifest, contents: Mapping[str, bytes | DeferredFile]
+) -> None:
     check_replaceable(folder)
     with atomic_folder(folder) as draft:
         for name, content in contents.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft / name).write_bytes(content)
+            (draft / name).write_bytes(bytes(content))
         (draft / MANIFEST).write_bytes(msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
 
 

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from da_component import limits
+from da_component.contracts.deferred_file import Contents
 from da_component.contracts.part_files import PartFiles
 from da_component.contracts.parts import Describes, Explanation, Fuses, Marks, SequenceModel
 from da_component.contracts.registry import installed
@@ -23,6 +24,7 @@ from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL, Settings
 from da_component.tagging.bundle import StoredModel, bundled, unbundled
 from da_component.tagging.explaining import explain
+from da_component.tagging.languages import Languages
 from da_component.tagging.manifest import Manifest, read_folder, tagging_choices, write_folder
 from da_component.tagging.pipeline import Conversation, NewTurn, Pipeline, Step
 
@@ -37,7 +39,7 @@ class Model:
     """Get one from `load_model` or `train`. It is thread-safe, and pickles."""
 
     def __init__(
-        self, manifest: Manifest, contents: dict[str, bytes], settings: Settings | None = None
+        self, manifest: Manifest, contents: Contents, settings: Settings | None = None
     ) -> None:
         self.settings = settings = settings or Settings()
         (manifest, contents), self._fused = unbundled((manifest, contents), settings.fuse_with)
@@ -67,6 +69,9 @@ class Model:
             parts.get("normaliser"),
             [parts[folder] for kind, _, folder in manifest.plugins.parts() if kind == "annotator"],
             manifest.word_breaks,
+            Languages(manifest.name, manifest.languages, parts.get("language_identifier"), settings)
+            if manifest.languages or settings.language
+            else None,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -84,6 +89,11 @@ class Model:
         """The fields of a unit that its annotators fill, such as `awaits`."""
         marking = (part for part in self._parts.values() if isinstance(part, Marks))
         return {mark for part in marking for mark in part.marks}
+
+    @property
+    def languages(self) -> list[str]:
+        """Those in which it gives acts. A model that lists none takes any."""
+        return self.manifest.languages
 
     def with_settings(self, **settings: Any) -> "Model":
         """The same model with some settings changed."""

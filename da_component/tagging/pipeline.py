@@ -5,8 +5,8 @@ turns at once. A stage that does goes in waves: the first turn of every conversa
 second, so that each finds its context tagged.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from da_component.contracts.parts import (
     Normaliser,
     Segmenter,
     SequenceModel,
+    SkipsContext,
     UnitScores,
 )
 from da_component.errors import InputError, suggest
@@ -25,6 +26,7 @@ from da_component.records.reference import place_units, without_labels, without_
 from da_component.records.view import Audio, Floats, TurnView
 from da_component.records.word_breaks import WordBreaks
 from da_component.tagging import decoding, results
+from da_component.tagging.languages import Languages
 from da_component.tagging.manifest import TaggingDefaults
 from da_component.tagging.structure.layout import Layout, lay_out
 from da_component.tagging.turn_taking import with_turn_taking
@@ -72,6 +74,8 @@ class Step(Struct, gc=False):
     blocks: list[decoding.Block] | None = None
     """In joint decoding, the candidate ways to cut the turn."""
     candidate_scores: Sequence[UnitScores] = ()
+    unreadable: bool = False
+    """It is in a language that the model does not list."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +88,12 @@ class Pipeline:
     normaliser: Normaliser | None = None
     annotators: Sequence[Annotator] = ()
     word_breaks: WordBreaks = "spaces"
+    languages: Languages | None = None
+    _skips_context: Callable[[TurnView], bool] | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        skips = self.segmenter.skips_context if isinstance(self.segmenter, SkipsContext) else None
+        object.__setattr__(self, "_skips_context", skips)
 
     def tag(self, conversations: Sequence[Conversation]) -> list[list[Step]]:
         """A step for each new turn of each conversation. Bad input is refused before any work."""
@@ -101,6 +111,10 @@ class Pipeline:
                     worded.append(step)
         segmenter, classifier, settings = self.segmenter, self.classifier, self.settings
         early_segmenter = not segmenter.context_turns
+        if not early_segmenter and (skips := self._skips_context):
+            early = [step for step in worded if skips(step.view)]
+            if not (early_segmenter := len(early) == len(worded)):
+                self._segment(early)
         early_classifier = early_segmenter and not (classifier and classifier.context_turns)
         if early_segmenter:
             self._segment(worded)
@@ -108,7 +122,8 @@ class Pipeline:
             self._classify(worded)
         for wave in waves:
             if not early_segmenter:
-                self._segment(_in_context(wave, segmenter.context_turns))
+                waiting = _in_context(wave, segmenter.context_turns)
+                self._segment([step for step in waiting if step.boundaries is None])
             if classifier and not early_classifier:
                 self._classify(_in_context(wave, classifier.context_turns))
             if (settings.rescore or settings.decoding == "joint") and self.sequence_model:
@@ -131,6 +146,8 @@ class Pipeline:
                 raise
             place = f"dialog {conversation.name}, turn {len(steps) + 1}"
             raise InputError(f"{place}: {error}") from None
+        if self.languages:
+            self.languages.settle(steps, context)
         return steps
 
     def _step(self, new: NewTurn, index: int, context: list[Turn]) -> Step:
@@ -182,7 +199,7 @@ class Pipeline:
         scored: list[tuple[Step, int, int]] = []
         for step in steps:
             # An annotator needs the cues even of a turn whose act is known.
-            if step.turn.known_act is None or self.annotators:
+            if (step.turn.known_act is None or self.annotators) and not step.unreadable:
                 first = len(views)
                 views.append(step.view)
                 if step.blocks:

@@ -89,7 +89,7 @@ class DialogActTracker:
             audio: The recording, as a path or `(samples, rate)`, on the clock of the words.
             act: The act, if it is known, as for a bot's own turn. The turn is then one unit.
             turn_id: Makes it safe to send the turn again: the stored one is then returned.
-            **details: The turn's `start`, `end`, `channel`, `role` and `entities`.
+            **details: The turn's `start`, `end`, `channel`, `role`, `entities` and `language`.
         """
         turn = make_turn(text, speaker, dict(details, words=words, act=act, turn_id=turn_id))
         return self.track_one(Message(turn, conversation, audio), 0).turn

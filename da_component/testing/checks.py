@@ -106,7 +106,10 @@ def _check_threads(model: Model, dialogs: list[Dialog], expected: list[Any]) -> 
 
 def _check_copies(model: Model, dialogs: list[Dialog], expected: list[Any]) -> None:
     for name, content in model.contents.items():
-        require(not _PICKLE.fullmatch(content), f"{name} is a pickle, which runs code on loading.")
+        require(
+            not _PICKLE.fullmatch(bytes(content)),
+            f"{name} is a pickle, which runs code on loading.",
+        )
     with TemporaryDirectory() as folder:
         model.save(Path(folder) / "model")
         loaded = load_model(Path(folder) / "model", decoding=model.pipeline.settings.decoding)

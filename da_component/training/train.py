@@ -10,11 +10,13 @@ from da_component.contracts.parts import NeverCuts
 from da_component.contracts.registry import installed
 from da_component.contracts.settings_check import check_settings, named_parts
 from da_component.contracts.training_job import Progress, TrainingJob, no_progress
-from da_component.errors import InputError
+from da_component.errors import InputError, SettingsError
 from da_component.files.reading import read_dialogs, read_for_training
 from da_component.paths import user_path
 from da_component.records.dialog import Dialog
+from da_component.records.language import checked_language
 from da_component.records.turn_input import checked_dialog
+from da_component.settings import DEFAULT_IDENTIFIER, Settings
 from da_component.tagging.manifest import (
     Manifest,
     Plugins,
@@ -52,7 +54,7 @@ def train(
         progress: Called with the task, the steps done and the steps in all.
         **settings: Keys of docs/settings.md, such as `segmenter`, `classifier` and `options`.
     """
-    checked = check_settings(settings)
+    checked = _with_languages(check_settings(settings))
     for kind, plugin in named_parts(checked):
         installed().load(kind, plugin)  # A broken one must not fail after an hour of training.
     folder = None if output is None else user_path(output)
@@ -92,6 +94,7 @@ def train(
         checked.sequence_model if labels else None,
         checked.normaliser,
         checked.annotators,
+        checked.language_identifier,
     )
     train_parts(job, plugins)
     name = name or (folder.resolve().name if folder else "model")
@@ -100,6 +103,7 @@ def train(
         plugins=plugins,
         settings=TaggingDefaults(structure=structure),
         word_breaks="marks",
+        languages=checked.languages,
         labels=labels,
         dimensions=dimensions,
         options=checked.options,
@@ -114,6 +118,19 @@ def train(
     if folder:
         model.save(folder)
     return model
+
+
+def _with_languages(settings: Settings) -> Settings:
+    """A model that lists its languages needs a part that tells them from the others."""
+    if not settings.languages:
+        if settings.language_identifier:
+            raise SettingsError("language_identifier: also list the model's `languages`.")
+        return settings
+    return replace(
+        settings,
+        languages=list(dict.fromkeys(map(checked_language, settings.languages))),
+        language_identifier=settings.language_identifier or DEFAULT_IDENTIFIER,
+    )
 
 
 def _read(corpus: Dialogs, dev: Dialogs | None, seed: int) -> tuple[list[Dialog], list[Dialog]]:
@@ -131,6 +148,9 @@ def train_parts(job: TrainingJob, plugins: Plugins) -> None:
         job.progress(f"Training the {kind}", 0, 1)
         job.parts[kind] = part = job.train_part(kind, name, folder)
         job.progress(f"Training the {kind}", 1, 1)
+        if kind == "language identifier":
+            for view in job.train + job.dev:
+                view.language = view.language or part.identify(view, None)
         if kind == "normaliser":
             for view in job.train + job.dev:
                 view.words = part.normalise(view)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
+from da_component.contracts.deferred_file import Contents
 from da_component.contracts.training_job import Progress
 from da_component.evaluation.evaluate import as_test, count_acts, count_segments, evaluate
 from da_component.records.dialog import Dialog
@@ -23,7 +24,7 @@ _JOINT_GAIN = 0.01
 
 def tune(
     manifest: Manifest,
-    contents: dict[str, bytes],
+    contents: Contents,
     dev: Sequence[Dialog],
     settings: Settings,
     progress: Progress,

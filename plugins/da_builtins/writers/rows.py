@@ -12,7 +12,7 @@ import msgspec
 from da_builtins.writers.units import act_name, linked_units, named
 from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
 
-_TURN_FIELDS = {"turn_id": "id", "role": "role", "channel": "channel"}
+_TURN_FIELDS = {"turn_id": "id", "role": "role", "channel": "channel", "language": "language"}
 _LONGEST_REPEATED = 500
 _MOST_REPEATED = 4000
 _IN_MEMORY_BYTES = 2**22

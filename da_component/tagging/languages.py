@@ -1,0 +1,84 @@
+"""Settle each turn's language, and hold back the turns that the model cannot read."""
+
+import logging
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from da_component.contracts.parts import LanguageIdentifier
+from da_component.records.dialog import Turn
+from da_component.records.language import UNDETERMINED, language_code, language_name
+from da_component.settings import Settings
+
+if TYPE_CHECKING:
+    from da_component.tagging.pipeline import Step
+
+log = logging.getLogger("da_component")
+
+
+class Languages:
+    """The turn's own word comes first, then the `language` setting, then the identifier."""
+
+    def __init__(
+        self,
+        model_name: str,
+        listed: Sequence[str],
+        identifier: LanguageIdentifier | None,
+        settings: Settings,
+    ) -> None:
+        self._model_name, self._listed, self._identifier = model_name, listed, identifier
+        self._told_as, self._told = settings.language, _determined(settings.language)
+        self._expected = _determined(settings.expected_language)
+        self._warned = False
+
+    def settle(self, steps: Sequence["Step"], context: Sequence[Turn]) -> None:
+        """Give consecutive turns their languages. It needs no acts, so it comes before all else."""
+        identifier, earlier = self._identifier, [*context]
+        for step in steps:
+            view = step.view
+            if view.language is None:
+                if self._told:
+                    view.language = self._told
+                elif identifier and view.words:
+                    recent = (
+                        earlier[-identifier.context_turns :] if identifier.context_turns else ()
+                    )
+                    expected = _latest_language(recent, view.turn.speaker) or self._expected
+                    view.language = identifier.identify(view, expected)
+                view.turn = replace(
+                    view.turn, language=(self._told and self._told_as) or view.language
+                )
+            earlier.append(view.turn)
+            if not self.reads(view.language) and view.words and view.turn.known_act is None:
+                step.unreadable = True
+                if not self._warned:
+                    self._warned = True
+                    log.warning("%s This is said only once.", self.refusal(view.language))
+
+    def reads(self, language: str | None) -> bool:
+        return language is None or language in self._listed or not self._listed
+
+    def refusal(self, language: str | None) -> str:
+        """Why a turn's units have no act, and what to do about it."""
+        return (
+            f"A turn in {language_name(language or UNDETERMINED)} gets no acts, since the model "
+            f"{self._model_name} knows only {', '.join(self._listed)}. Translate such turns, or "
+            "train a model on that language. If the turn is in one of these after all, give it as "
+            f"the turn's `language` or as the setting, such as language='{self._listed[0]}'."
+        )
+
+
+def _determined(name: str | None) -> str | None:
+    return None if (code := language_code(name)) == UNDETERMINED else code
+
+
+def _latest_language(turns: Sequence[Turn], speaker: str | None) -> str | None:
+    """The speaker's own if they have one, since two sides may each keep to theirs."""
+    latest = None
+    for turn in reversed(turns):
+        if turn.language:
+            if turn.speaker == speaker:
+                return language_code(turn.language)
+            latest = latest or turn.language
+    return latest and language_code(latest)

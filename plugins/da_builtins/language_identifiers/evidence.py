@@ -1,0 +1,132 @@
+"""Weigh a turn's words, its spelling and the language that was expected."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from math import log
+
+from da_builtins.language_identifiers.spelling import spelling_probabilities
+from da_builtins.language_identifiers.tokens import (
+    INTERNATIONAL,
+    LATIN,
+    prose_of,
+    script_of,
+    words_of,
+)
+from da_builtins.language_identifiers.word_lists import WordList, shipped_lists
+
+# In nats. `python -m recipes.identifier_figures` shows what a change does.
+_UNKNOWN_WORD_RARITY = 10.0
+_FOR_EXPECTED = 4.0
+_FOR_ENGLISH = 1.5
+_FOR_LISTED = 5.0
+_AGAINST_OTHER_SCRIPT = 8.0
+_AGAINST_LATIN_LOAN = 1.0
+
+_SPELLING_WEIGHT, _SPELLING_FLOOR = 1.0, 0.002
+# Typos and jargon are unknown to any list.
+_LEAST_UNKNOWN = 0.1
+_NO_LIST = WordList(0.7, [], {})
+
+_REPLY_WORDS = 2
+_NAME_WORDS, _BARE_NAME_WORDS = 6, 3
+_NAME_LETTERS, _PARTICLE_LETTERS = 16, 3
+
+
+class Evidence:
+    """Naive Bayes over the word lists, joined to fastText, which is weak on a few words."""
+
+    def __init__(self, listed: Collection[str], own: Mapping[str, WordList]) -> None:
+        self._listed = listed
+        self._unknown: dict[str, float] = {}
+        self._scripts: dict[str, set[str]] = {}
+        self._gains: dict[str, tuple[tuple[str, float], ...]] = {}
+        for language, words in (*shipped_lists().items(), *own.items()):
+            self._add(language, words)
+        self._listed_scripts = {s for key in listed for s in self._scripts.get(key, ())}
+
+    def language(self, text: str, expected: str | None) -> str | None:
+        neutral = expected if expected in self._listed else None
+        prose = prose_of(text)
+        words = [word for word in words_of(prose) if word.lower() not in INTERNATIONAL]
+        if not words:
+            return neutral
+        if neutral not in (None, "en") and self._could_be_a_reply_in(neutral, words):
+            return neutral
+        scripts = Counter(map(script_of, words))
+        scores, known_in = self._scores(prose, words, scripts, expected)
+        best = max(scores, key=scores.__getitem__)
+        if not _may_be_a_name(words, prose):
+            return best
+        if best == expected and best in known_in and len(words) == 1:
+            return best
+        if LATIN not in scripts and scripts.keys().isdisjoint(self._listed_scripts):
+            # The model could not read it even as a name, so it takes a sign that it is one.
+            is_name = words[-1].istitle() if len(words) > 1 else False
+            return neutral if is_name or (neutral and best not in known_in) else best
+        # A name's spelling tells where the family is from, and not what its bearer speaks.
+        best = max(self._listed, key=scores.__getitem__)
+        return best if best in known_in or LATIN not in scripts else neutral
+
+    def _could_be_a_reply_in(self, language: str | None, words: Sequence[str]) -> bool:
+        """As "no" is in Spanish, although its spelling is as English as can be."""
+        return len(words) <= _REPLY_WORDS and all(
+            language in dict(self._gains.get(word.lower(), ())) for word in words
+        )
+
+    def _add(self, language: str, words: WordList) -> None:
+        unknown = self._unknown.setdefault(language, log(max(words.unknown, _LEAST_UNKNOWN)))
+        self._scripts.setdefault(language, set()).update(words.scripts)
+        for rarity, group in words.by_rarity.items():
+            entry = ((language, max(0.5, _UNKNOWN_WORD_RARITY - rarity - unknown)),)
+            for word in group.split():
+                self._gains[word] = self._gains.get(word, ()) + entry
+
+    def _scores(
+        self, prose: str, words: Sequence[str], scripts: Counter[str], expected: str | None
+    ) -> tuple[dict[str, float], Collection[str]]:
+        """For each likely language. Also the languages that have any of the words."""
+        gains: dict[str, float] = {}
+        counted = 0
+        for place, word in enumerate(words):
+            found = self._gains.get(word.lower(), ())
+            # An unknown word with a capital may be a name, and then it counts against no language.
+            counted += bool(found) or not (place and word[0].isupper())
+            for language, gain in dict(found).items():
+                gains[language] = gains.get(language, 0.0) + gain
+        spelling = spelling_probabilities(prose)
+        weight = _SPELLING_WEIGHT * min(len(words), 8) ** 0.5
+        scores = {}
+        for language in dict.fromkeys((*self._listed, *spelling, *gains, expected or "en")):
+            scores[language] = (
+                gains.get(language, 0.0)
+                + counted * self._unknown.get(language, log(_NO_LIST.unknown))
+                + weight * log(spelling.get(language, 0.0) + _SPELLING_FLOOR)
+                + self._prior(language, expected)
+                - self._script_cost(language, scripts)
+            )
+        return scores, gains
+
+    def _prior(self, language: str, expected: str | None) -> float:
+        """A refusal takes more evidence than a choice among the listed languages, but only once."""
+        if language == expected:
+            return _FOR_LISTED + _FOR_EXPECTED
+        return (_FOR_LISTED + _FOR_ENGLISH * (language == "en")) * (language in self._listed)
+
+    def _script_cost(self, language: str, scripts: Counter[str]) -> float:
+        cost = 0.0
+        if own := self._scripts.get(language):
+            for script, count in scripts.items():
+                if script not in own:
+                    cost += count * (
+                        _AGAINST_LATIN_LOAN if script == LATIN else _AGAINST_OTHER_SCRIPT
+                    )
+        return cost
+
+
+def _may_be_a_name(words: Sequence[str], text: str) -> bool:
+    """As "Kim", "Ana de la Cruz", or in a careless or caseless hand "ana cruz"."""
+    if len(words) > _NAME_WORDS or max(map(len, words)) > _NAME_LETTERS:
+        return False
+    if words[0][0].isupper() and words[-1][0].isupper():
+        return all(word[0].isupper() or len(word) <= _PARTICLE_LETTERS for word in words)
+    return len(words) <= _BARE_NAME_WORDS and text == text.lower() and "?" not in text
