@@ -30,7 +30,12 @@ def info(config: Path | None, as_json: bool, **options: Any) -> None:
         )
         return
     sections = {
-        "Model": {**facts, **to_builtins(manifest.plugins), "acts": manifest.labels},
+        "Model": {
+            **facts,
+            **to_builtins(manifest.plugins),
+            "languages": manifest.languages,
+            "acts": manifest.labels,
+        },
         "Dimensions": manifest.dimensions,
         "Settings": {**settings, "options": manifest.options},
         "Data": manifest.data,

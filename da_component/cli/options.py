@@ -79,6 +79,11 @@ tagging_options = _together(
     config_option,
     decision_options,
     click.option(
+        "--language",
+        metavar="CODE",
+        help="The language of every turn, such as de.  [default: found]",
+    ),
+    click.option(
         "--fuse-with", metavar="M", help="Add a model of prosody, such as acoustic, to the cuts."
     ),
 )

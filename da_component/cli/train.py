@@ -37,6 +37,12 @@ from da_component.training import train as training
 @click.option("--sequence-model", metavar="NAME", help="[default: polygram]")
 @click.option("--normaliser", metavar="NAME", help="Such as entities.")
 @click.option(
+    "--languages",
+    metavar="CODES",
+    callback=lambda _context, _option, codes: codes and codes.replace(",", " ").split(),
+    help="Give acts in these alone, such as de,en.  [default: in any]",
+)
+@click.option(
     "--option",
     "plugin_options",
     multiple=True,

@@ -1,7 +1,9 @@
 """A file of a model that is read and checked only when it is needed."""
 
 import hashlib
+import io
 import os
+import pickle
 import weakref
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,7 @@ class DeferredFile:
     """`bytes(file)` reads it. It stays open, so its folder may be replaced or removed meanwhile."""
 
     def __init__(self, path: Path, digest: str) -> None:
-        self.path, self.digest = path, digest
+        self.path, self.digest = path.absolute(), digest
         self._descriptor = os.open(path, os.O_RDONLY)
         weakref.finalize(self, os.close, self._descriptor)
         self._size = os.fstat(self._descriptor).st_size
@@ -42,6 +44,24 @@ class DeferredFile:
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle may go to another machine, so it holds the content."""
         return bytes, (bytes(self),)
+
+    def is_in_place(self) -> bool:
+        """Whether its path still leads to it."""
+        return self.path.exists() and os.path.samestat(self.path.stat(), os.fstat(self._descriptor))
+
+
+class _ByPath(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, DeferredFile) and value.is_in_place():
+            return DeferredFile, (value.path, value.digest)
+        return NotImplemented
+
+
+def pickled_for_workers(value: object) -> bytes:
+    """For processes that start now on this machine, and so can open the deferred files too."""
+    stream = io.BytesIO()
+    _ByPath(stream).dump(value)
+    return stream.getvalue()
 
 
 Contents = dict[str, bytes | DeferredFile]

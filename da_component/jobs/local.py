@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 
+from da_component.contracts.deferred_file import pickled_for_workers
 from da_component.errors import DialogActError
 from da_component.jobs.plan import Task
 from da_component.jobs.work import Result, Work
@@ -55,7 +56,7 @@ def _run_in_pool(work: Work, tasks: Iterator[Task], workers: int) -> Iterator[Re
     with tempfile.TemporaryDirectory(prefix="da-component-") as folder:
         saved = Path(folder, "work")
         try:
-            saved.write_bytes(pickle.dumps(work))
+            saved.write_bytes(pickled_for_workers(work))
         except OSError as error:
             raise DialogActError(
                 f"{saved.parent.parent}: {error.strerror}; set TMPDIR to a folder with room for "

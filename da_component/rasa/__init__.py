@@ -14,10 +14,10 @@ from rasa.shared.exceptions import InvalidConfigException
 from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
-from da_component.contracts.settings_check import check_settings
+from da_component.contracts.settings_check import check_settings, expecting
 from da_component.errors import DialogActError, SettingsError
 from da_component.rasa.history import is_payload, tag_message
-from da_component.rasa.training import fingerprint, labelled_examples
+from da_component.rasa.training import bot_language, fingerprint, labelled_examples
 from da_component.records.dialog import Entity, Turn
 from da_component.settings import Settings, parse_settings
 from da_component.tagging.manifest import read_folder, write_folder
@@ -27,6 +27,8 @@ from da_component.training.adapter_model import model_for
 log = logging.getLogger("da_component")
 
 _STORE_SETTINGS = {"store", "max_conversations", "max_turns", "expire_after"}
+# Rasa shows a component the language of config.yml only while it trains.
+_LANGUAGE_FILE = "language.txt"
 
 
 # Rasa wires and checks its graph by these annotations, and knows only the spellings of `typing`.
@@ -35,8 +37,14 @@ _STORE_SETTINGS = {"store", "max_conversations", "max_turns", "expire_after"}
 class DialogActTagger(GraphComponent):
     """Adds `dialog_acts`, `dialog_act`, `dialog_history` and `dialog_state` to each parse."""
 
-    def __init__(self, config: dict[str, Any], storage: ModelStorage, resource: Resource) -> None:
-        self._settings = _parse(config)
+    def __init__(
+        self,
+        config: dict[str, Any],
+        storage: ModelStorage,
+        resource: Resource,
+        language: str | None = None,
+    ) -> None:
+        self._settings = expecting(_parse(config), language)
         self._model_is_named = "model" in config
         self._storage, self._resource = storage, resource
         self._model: Model
@@ -49,7 +57,7 @@ class DialogActTagger(GraphComponent):
         resource: Resource,
         execution_context: ExecutionContext,
     ) -> "DialogActTagger":
-        return cls(config, model_storage, resource)
+        return cls(config, model_storage, resource, bot_language(execution_context))
 
     @classmethod
     def load(
@@ -60,8 +68,10 @@ class DialogActTagger(GraphComponent):
         execution_context: ExecutionContext,
         **kwargs: Any,
     ) -> "DialogActTagger":
-        tagger = cls(config, model_storage, resource)
         with _as_config_error(), model_storage.read_from(resource) as folder:
+            saved = folder / _LANGUAGE_FILE
+            language = saved.read_text("utf-8") if saved.is_file() else None
+            tagger = cls(config, model_storage, resource, language)
             tagger._model = Model(*read_folder(folder / "model"), tagger._settings)
         return tagger
 
@@ -82,6 +92,8 @@ class DialogActTagger(GraphComponent):
             self._model = model_for(self._settings, examples)
             with self._storage.write_to(self._resource) as folder:
                 write_folder(folder / "model", *self._model.bundle())
+                if language := self._settings.expected_language:
+                    (folder / _LANGUAGE_FILE).write_text(language, "utf-8")
         return self._resource
 
     def process(

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from rasa.engine.graph import ExecutionContext
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from da_component.errors import located
@@ -27,6 +28,12 @@ def labelled_examples(training_data: TrainingData) -> Iterator[Dialog]:
                 with located(name):
                     yield dialog_from_builtins({"id": name, "turns": [turn]})
                 break
+
+
+def bot_language(context: ExecutionContext) -> str | None:
+    """The `language` of config.yml, which the default recipe gives to its reader of NLU data."""
+    reader = context.graph_schema.nodes.get("nlu_training_data_provider")
+    return reader.config.get("language") if reader else None
 
 
 def fingerprint(settings: Settings) -> str:

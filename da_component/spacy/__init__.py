@@ -110,7 +110,7 @@ class DialogActComponent:
         return self
 
     def _read(self, doc: Doc) -> Message:
-        message = read_message(doc, self.tracker.model.pipeline.normaliser is not None)
+        message = read_message(doc, self.tracker.model)
         if message.conversation is not None and _in_pipe_worker():
             raise InputError(
                 "with n_process, the turns of a conversation would be tagged out of order; use "

@@ -18,6 +18,7 @@ from da_component.records.state import State, state_after
 from da_component.records.turn_input import make_turn
 from da_component.records.turn_json import decode_turns
 from da_component.tagging.attempt import Message, Tracked
+from da_component.tagging.model import Model
 
 SPANS_KEY = "dialog_acts"
 REJECTED = "unknown"
@@ -30,7 +31,7 @@ _TIMES = ("start_time", "end_time")
 _WITHOUT_SPACES = {"ja", "th", "zh"}
 
 
-def read_message(doc: Doc, with_entities: bool) -> Message:
+def read_message(doc: Doc, model: Model) -> Message:
     stored: dict[Any, Any] = doc.user_data
     values = []
     for name, key in _TOLD_KEYS:
@@ -43,9 +44,11 @@ def read_message(doc: Doc, with_entities: bool) -> Message:
     details = dict(told) if told else {}
     audio = details.pop("audio", None)
     unspaced = doc.lang_ in _WITHOUT_SPACES
-    if unspaced or _has_times(stored):
+    # A model that breaks words at marks needs no tokenizer for Chinese or Japanese.
+    needs_tokens = unspaced and (doc.lang_ == "th" or model.manifest.word_breaks == "spaces")
+    if needs_tokens or _has_times(stored):
         details.setdefault("words", _words(doc, unspaced))
-    if with_entities and doc.ents:
+    if model.pipeline.normaliser and doc.ents:
         entities = [Entity(span.start_char, span.end_char, span.label_) for span in doc.ents]
         details.setdefault("entities", entities)
     return Message(make_turn(doc.text, speaker, details), conversation, audio)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from da_component.contracts.parts import Explains, Explanation
 from da_component.errors import InputError, ModelError
 from da_component.records.dialog import Turn
+from da_component.records.language import language_code
 from da_component.records.reference import without_reference
 from da_component.tagging.occlusion import explain_by_occlusion
 from da_component.tagging.pipeline import NewTurn, Pipeline
@@ -23,6 +24,10 @@ def explain(pipeline: Pipeline, turn: Turn, context: Sequence[Turn]) -> list[Exp
         return []
     if not view.spans:
         raise InputError("only a tagged turn can be explained; tag it first.")
+    language = language_code(turn.language)
+    if pipeline.languages and not pipeline.languages.reads(language):
+        reason = pipeline.languages.refusal(language)
+        return [Explanation([reason], {"language": language}) for _ in view.spans]
     recent = context[max(0, len(context) - classifier.context_turns) :]
     view.context = list(map(without_reference, recent))
     if isinstance(classifier, Explains):

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from da_component.contracts.parts import LanguageIdentifier
 from da_component.records.dialog import Turn
 from da_component.records.language import UNDETERMINED, language_code, language_name
+from da_component.records.view import TurnView
 from da_component.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,28 +28,18 @@ class Languages:
         identifier: LanguageIdentifier | None,
         settings: Settings,
     ) -> None:
-        self._model_name, self._listed, self._identifier = model_name, listed, identifier
+        self._model_name, self._listed, self.identifier = model_name, listed, identifier
         self._told_as, self._told = settings.language, _determined(settings.language)
         self._expected = _determined(settings.expected_language)
         self._warned = False
 
     def settle(self, steps: Sequence["Step"], context: Sequence[Turn]) -> None:
         """Give consecutive turns their languages. It needs no acts, so it comes before all else."""
-        identifier, earlier = self._identifier, [*context]
+        earlier = [*context]
         for step in steps:
             view = step.view
             if view.language is None:
-                if self._told:
-                    view.language = self._told
-                elif identifier and view.words:
-                    recent = (
-                        earlier[-identifier.context_turns :] if identifier.context_turns else ()
-                    )
-                    expected = _latest_language(recent, view.turn.speaker) or self._expected
-                    view.language = identifier.identify(view, expected)
-                view.turn = replace(
-                    view.turn, language=(self._told and self._told_as) or view.language
-                )
+                self._find(view, earlier)
             earlier.append(view.turn)
             if not self.reads(view.language) and view.words and view.turn.known_act is None:
                 step.unreadable = True
@@ -67,6 +58,17 @@ class Languages:
             "train a model on that language. If the turn is in one of these after all, give it as "
             f"the turn's `language` or as the setting, such as language='{self._listed[0]}'."
         )
+
+    def _find(self, view: TurnView, earlier: Sequence[Turn]) -> None:
+        shown = None
+        if self._told:
+            view.language, shown = self._told, self._told_as
+        elif (identifier := self.identifier) and view.words:
+            expected = self._expected
+            if earlier and (seen := identifier.context_turns):
+                expected = _latest_language(earlier[-seen:], view.turn.speaker) or expected
+            view.language = shown = identifier.identify(view, expected)
+        view.turn = replace(view.turn, language=shown)
 
 
 def _determined(name: str | None) -> str | None:

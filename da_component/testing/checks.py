@@ -55,13 +55,12 @@ def check_plugin(
     test, labelled = dialogs[:spared], [_loosely_labelled(dialogs[spared]), *dialogs[spared + 1 :]]
     if kind == "sequence model":
         settings = {**settings, "rescore": True, "decoding": "joint"}
+    if kind == "language identifier":
+        settings = {"languages": ["en"], **settings}
     trained = train(labelled, **{**settings, field: [name] if several else name})
 
     model = trained.with_settings()
-    part = model.pipeline.annotators[0] if several else getattr(model.pipeline, field)
-    watcher = Watcher(part, model.labels, model.manifest.dimensions)
-    watched: Any = [watcher] if several else watcher
-    model.pipeline = dataclasses.replace(model.pipeline, **{field: watched})
+    part, watcher = _watch(model, field)
     plain = [replace(d, turns=[without_labels(turn) for turn in d.turns]) for d in test]
     plain.append(_odd_dialog(model.labels))
     expected = _in_a_batch(model, plain)
@@ -79,6 +78,20 @@ def check_plugin(
     if learns:
         _check_learning(kind, trained, test)
     return trained
+
+
+def _watch(model: Model, field: str) -> tuple[Any, Watcher]:
+    """Put a watcher in the place of one part, and return both."""
+    pipeline, labels, dimensions = model.pipeline, model.labels, model.manifest.dimensions
+    if field == "language_identifier":
+        languages: Any = pipeline.languages
+        part, languages.identifier = languages.identifier, Watcher(languages.identifier, labels, {})
+        return part, languages.identifier
+    part = pipeline.annotators[0] if field == "annotators" else getattr(pipeline, field)
+    watcher = Watcher(part, labels, dimensions)
+    watched: Any = [watcher] if field == "annotators" else watcher
+    model.pipeline = dataclasses.replace(pipeline, **{field: watched})
+    return part, watcher
 
 
 def _check_turn_by_turn(model: Model, dialogs: list[Dialog], expected: list[Any]) -> None:
@@ -130,6 +143,7 @@ def _check_blind_to_labels(kind: PartKind, part: Watcher, dialogs: list[Dialog])
         "segmenter": lambda view: part.segment([view])[0],
         "classifier": lambda view: part.classify([view])[0].acts,
         "normaliser": part.normalise,
+        "language identifier": lambda view: part.identify(view, None),
         "sequence model": rescore,
     }
     for view in labelled_views(dialogs):
@@ -218,7 +232,7 @@ def _outcome(step: Step) -> list[Any]:
     scores = [step.scores.acts, step.scores.dimensions] if step.scores else None
     # Annotations are compared here; the scores only to within the tolerance.
     units = [replace(unit, confidence=None, scores={}) for unit in step.turn.units]
-    return [step.view.words, step.boundaries, step.view.spans, scores, units]
+    return [step.view.language, step.view.words, step.boundaries, step.view.spans, scores, units]
 
 
 def _alike(one: Any, other: Any) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from da_component.contracts.parts import UnitScores
 from da_component.records.dialog import Turn
+from da_component.records.language import language_code
 from da_component.records.view import Floats, TurnView
 
 
@@ -48,6 +49,14 @@ class Watcher:
                 known = tag in self._dimensions.get(name, ())
                 require(known, f"classify gave the tag {name}={tag}, which training never had.")
         return results
+
+    def identify(self, turn: TurnView, expected: str | None) -> str | None:
+        language: str | None = self._call("identify", [turn], turn, expected)
+        require(
+            language is None or language_code(language) == language,
+            f"identify must give an ISO 639 code such as 'pt', or None, {_on(turn.turn)}",
+        )
+        return language
 
     def normalise(self, turn: TurnView) -> list[str]:
         words: list[str] = self._call("normalise", [turn], turn)

@@ -24,4 +24,9 @@ def register_classifiers() -> list[Plugin]:
             f"{__name__}.neural:TransformerClassifier",
             "A fine-tuned Hugging Face encoder.",
         ),
+        Plugin(
+            "cascade",
+            "da_builtins.cascade:CascadeClassifier",
+            "neural for English, and transformer for the rest.",
+        ),
     ]

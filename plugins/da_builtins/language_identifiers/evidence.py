@@ -15,17 +15,17 @@ from da_builtins.language_identifiers.tokens import (
 from da_builtins.language_identifiers.word_lists import WordList, shipped_lists
 
 # In nats. `python -m recipes.identifier_figures` shows what a change does.
-_UNKNOWN_WORD_RARITY = 10.0
+_UNKNOWN_WORD_RARITY = 11.0
 _FOR_EXPECTED = 4.0
 _FOR_ENGLISH = 1.5
-_FOR_LISTED = 5.0
+_FOR_LISTED = 6.0
 _AGAINST_OTHER_SCRIPT = 8.0
 _AGAINST_LATIN_LOAN = 1.0
 
-_SPELLING_WEIGHT, _SPELLING_FLOOR = 1.0, 0.002
+_SPELLING_FLOOR = 0.002
 # Typos and jargon are unknown to any list.
-_LEAST_UNKNOWN = 0.1
-_NO_LIST = WordList(0.7, [], {})
+_LEAST_UNKNOWN = 0.06
+_UNKNOWN_WITHOUT_LIST = log(0.7)
 
 _REPLY_WORDS = 2
 _NAME_WORDS, _BARE_NAME_WORDS = 6, 3
@@ -94,12 +94,12 @@ class Evidence:
             for language, gain in dict(found).items():
                 gains[language] = gains.get(language, 0.0) + gain
         spelling = spelling_probabilities(prose)
-        weight = _SPELLING_WEIGHT * min(len(words), 8) ** 0.5
+        weight = min(len(words), 8) ** 0.5
         scores = {}
         for language in dict.fromkeys((*self._listed, *spelling, *gains, expected or "en")):
             scores[language] = (
                 gains.get(language, 0.0)
-                + counted * self._unknown.get(language, log(_NO_LIST.unknown))
+                + counted * self._unknown.get(language, _UNKNOWN_WITHOUT_LIST)
                 + weight * log(spelling.get(language, 0.0) + _SPELLING_FLOOR)
                 + self._prior(language, expected)
                 - self._script_cost(language, scripts)

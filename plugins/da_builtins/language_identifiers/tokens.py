@@ -9,35 +9,8 @@ MOST_CHARACTERS = 300
 LATIN = "LATIN"
 
 # People write these in every language.
-INTERNATIONAL = frozenset(
-    [
-        "ok",
-        "okay",
-        "okey",
-        "oke",
-        "oki",
-        "okk",
-        "k",
-        "kk",
-        "hm",
-        "hmm",
-        "hmmm",
-        "mm",
-        "mmm",
-        "mhm",
-        "ah",
-        "aha",
-        "oh",
-        "uh",
-        "um",
-        "haha",
-        "hahaha",
-        "hehe",
-        "lol",
-        "wow",
-        "xd",
-    ]
-)
+_INTERNATIONAL = "ok okay okey oke oki okk k kk hm hmm hmmm mm mmm mhm ah aha oh uh um haha lol xd"
+INTERNATIONAL = frozenset(_INTERNATIONAL.split())
 
 _UNSPACED = "\u3041-\u30fa\u30fc\u3400-\u9fff"
 # `\w` leaves out vowel signs, in these scripts and others.

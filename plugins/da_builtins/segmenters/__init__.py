@@ -31,4 +31,9 @@ def register_segmenters() -> list[Plugin]:
             f"{__name__}.neural:TransformerSegmenter",
             "A fine-tuned Hugging Face encoder.",
         ),
+        Plugin(
+            "cascade",
+            "da_builtins.cascade:CascadeSegmenter",
+            "neural for English, and transformer for the rest.",
+        ),
     ]

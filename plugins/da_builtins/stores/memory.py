@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any
 
-from da_builtins.stores.fork_lock import ForkLock
+from da_builtins.fork_lock import ForkLock
 from da_component.plugin import Append, HistoryQuery, Rewrite, Snapshot, StoreRequest
 
 MAX_CONVERSATIONS = 10_000

@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from da_builtins.stores.fork_lock import ForkLock
+from da_builtins.fork_lock import ForkLock
 from da_component.plugin import (
     Append,
     HistoryQuery,
