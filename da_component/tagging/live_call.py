@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from da_component.records.dialog import Turn
+from da_component.records.state import State
 from da_component.records.turn_input import ConversationId, store_key
 from da_component.settings import IN_PROCESS
 from da_component.tagging.async_tracker import AsyncDialogActTracker
@@ -63,6 +64,11 @@ class LiveCall:
         """The call's finished turns, of the speakers "user" and "assistant"."""
         await asyncio.sleep(0)  # A turn that has just ended is handed to the tracker first.
         return await self.tracker.history(self.conversation, last)
+
+    async def state(self) -> State:
+        """What awaits a reply, what was promised, and the recent repairs."""
+        await asyncio.sleep(0)
+        return await self.tracker.state(self.conversation)
 
     async def is_backchannel(self, text: str, during: str, *, final: bool) -> bool:
         """Whether the assistant, having said `during`, should talk on through these words."""

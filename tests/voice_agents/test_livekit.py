@@ -68,6 +68,7 @@ def test_the_agent_talks_through_a_backchannel_and_stops_for_an_objection():
             assert stage.speech.interrupted
             assert stage.messages == [heard, "No, that's wrong."]
             assert [turn.text for turn in await stage.detector.history()] == stage.messages
+            assert not (await stage.detector.state()).open  # The question was never heard.
 
     asyncio.run(call())
 

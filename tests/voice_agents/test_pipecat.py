@@ -110,6 +110,16 @@ def test_a_hesitation_is_waited_out_and_the_turns_are_kept():
     assert seen.turns[-1].act == "accept"
 
 
+def test_the_state_has_the_question_that_is_still_open():
+    seen = play(
+        bot_begins("What is your name?") + bot_ends(),
+        user_says("It's Ann Smith. When will my order arrive?", ANSWERED),
+    )
+    assert [item.text for item in asyncio.run(seen.acts.state()).open] == [
+        "When will my order arrive?"
+    ]
+
+
 def test_the_bot_talks_through_a_backchannel_and_stops_for_an_objection():
     seen = play(
         bot_begins("Your order left on Monday,") + user_says("Mm-hm."),
