@@ -1,6 +1,6 @@
 """Words, speakers, acts and cost on the Harper Valley calls, as stereo files and as mono mixes.
 
-python -m benchmarks.recordings DATA/harper-valley MODEL_FOLDER [WORK_FOLDER]
+python -m benchmarks.recordings DATA/harper-valley MODEL_FOLDER [--keep FOLDER]
 """
 
 import json
@@ -13,6 +13,7 @@ import tempfile
 from itertools import permutations
 from pathlib import Path
 
+import click
 import numpy as np
 import soundfile
 from rapidfuzz.distance import LCSseq, Levenshtein
@@ -90,7 +91,7 @@ def processor_seconds(*arguments: object) -> float:
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
-def main(corpus: Path, model: Path, folder: Path) -> None:
+def measure(corpus: Path, model: Path, folder: Path) -> None:
     os.environ |= {"DA_COMPONENT_CACHE": str(folder / "cache"), "OMP_NUM_THREADS": "1"}
     heard = write_calls(corpus, folder)
     references = dict(zip(heard, load_model().tag(list(heard.values()))))
@@ -100,6 +101,7 @@ def main(corpus: Path, model: Path, folder: Path) -> None:
     for kind in ("stereo", "mono"):
         calls, result = sorted((folder / kind).iterdir()), folder / f"{kind}.jsonl"
         tag = ["-m", "da_component", "tag", folder / kind, "-o", result, "-j", 1, "--force"]
+        transcribed_before = result.exists()
         ours = processor_seconds(*tag, "--recogniser-model", model)
         words, right, errors, agreeing = sum(
             counts(references[str(dialog.id)], dialog) for dialog in read_dialogs(result)
@@ -111,12 +113,20 @@ def main(corpus: Path, model: Path, folder: Path) -> None:
             f"same act, speakers found {voices}",
             flush=True,
         )
-        if not os.environ.get("WITHOUT_BASELINE"):
+        if not transcribed_before:
             alone = processor_seconds("-c", RECOGNISER_ALONE, model, kind, *calls)
             audio = sum(soundfile.info(call).duration for call in calls)
             print(f"  {audio:.0f} s of audio: {ours:.1f} s, and the recogniser alone {alone:.1f} s")
 
 
-if __name__ == "__main__":
+@click.command(help=__doc__)
+@click.argument("corpus", type=Path)
+@click.argument("model", type=Path)
+@click.option("--keep", type=Path, help="A later run reuses the transcripts, and gives no times.")
+def main(corpus: Path, model: Path, keep: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        main(*map(Path, [*sys.argv[1:], scratch][:3]))
+        measure(corpus, model, keep or Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

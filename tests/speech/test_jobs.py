@@ -50,6 +50,7 @@ def test_a_second_command_reuses_the_transcript_even_of_a_moved_file(cli, counti
     [first], [second] = read_dialogs("first.jsonl"), read_dialogs("b.wav")
     assert [turn.words for turn in first.turns] == [turn.words for turn in second.turns]
     assert [(t.speaker, t.channel) for t in second.turns] == [("Speaker 1", 0), ("Speaker 2", 1)]
+    assert {turn.language for turn in first.turns + second.turns} == {"de"}
     assert second.audio == str(Path("b.wav").absolute()) and len(counting.clips) == 2
     assert "other" in cli(f"{TAG} b.wav --recogniser-model other").stdout
 

@@ -70,6 +70,7 @@ def test_the_language_is_found_and_marks_stay_with_their_words(data, tmp_path, w
     path = save(tmp_path / "a.wav", french[46 * RATE : 65 * RATE])
     [dialog] = read_dialogs(path, recogniser_model=whisper_tiny, speaker_count=1)
     assert "Est-ce que" in dialog.turns[0].text and "?" in dialog.turns[0].text
+    assert dialog.turns[0].language == "fr"
 
 
 def test_a_download_is_announced_before_it_begins(whisper_tiny, monkeypatch, caplog):

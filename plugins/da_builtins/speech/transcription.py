@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from itertools import groupby
 from pathlib import Path
+from statistics import mode
 
 from msgspec.structs import replace
 
@@ -19,7 +20,9 @@ from da_component.plugin import (
     ReadOptions,
     Recogniser,
     SettingsError,
+    Turn,
     Word,
+    language_code,
     load_recogniser,
     needs_extra,
 )
@@ -62,7 +65,16 @@ def transcribe(path: Path, options: ReadOptions) -> Dialog:
         words, names = zip(*((word, name) for (_, word), name in group))
         runs += runs_of(list(words), names, channel if len(transcript.channels) > 1 else None)
     extra = {"note": "; ".join(notes)} if notes else None
-    return Dialog(turns=interleave(runs), extra=extra)
+    return Dialog(turns=_with_languages(interleave(runs), transcript), extra=extra)
+
+
+def _with_languages(turns: list[Turn], transcript: Transcript) -> list[Turn]:
+    """A turn that spans several clips has the language of most of its words."""
+    heard_in = {Word(*w): heard.language for heard in transcript.clips for w in heard.words}
+    return [
+        replace(turn, language=language_code(mode(heard_in[word] for word in turn.words or ())))
+        for turn in turns
+    ]
 
 
 def _recognised(
