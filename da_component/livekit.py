@@ -68,7 +68,8 @@ class DialogActTurnDetector(LiveCall):
         session.on("conversation_item_added", self._on_item)
 
     async def supports_language(self, language: str | None) -> bool:
-        return True
+        self.note_language(language)
+        return self.knows(self._language)
 
     async def unlikely_threshold(self, language: str | None) -> float:
         return self._threshold
@@ -86,9 +87,8 @@ class DialogActTurnDetector(LiveCall):
         text = turns.pop().text if turns and turns[-1].speaker == USER else ""
         turn = await self._peek(text, turns, _SILENCE_SECONDS)
         if turn is None or turn.complete is None or turn.wait is None:
-            raise ModelError(
-                "there is no prediction for this turn."
-            )  # LiveKit then uses min_delay.
+            # LiveKit then waits its min_delay.
+            raise ModelError("there is no prediction for this turn.")
         self._threshold = 1.0 if self._set_delay(_SILENCE_SECONDS + turn.wait) else 0.5
         return turn.complete
 
@@ -103,6 +103,7 @@ class DialogActTurnDetector(LiveCall):
             elif not interrupting and event.type in _TRANSCRIPTS and event.alternatives:
                 final, text = event.type == _TRANSCRIPTS[-1], event.alternatives[0].text
                 if text.strip():
+                    self.note_language(event.alternatives[0].language)
                     if await self.is_backchannel(text, self.spoken_words.text, final=final):
                         continue
                     interrupting = True

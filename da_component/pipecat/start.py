@@ -15,6 +15,7 @@ from pipecat.turns.user_start import BaseUserTurnStartStrategy
 from da_component.pipecat.speech import Speech
 from da_component.tagging.live_call import LiveCall
 
+_Transcript = TranscriptionFrame | InterimTranscriptionFrame
 _LONGEST_BACKCHANNEL_SECONDS = 1.5
 """Some recognisers give no words before a pause, and speech this long stops the bot unread."""
 
@@ -39,16 +40,18 @@ class DialogActUserTurnStartStrategy(BaseUserTurnStartStrategy):
     async def process_frame(self, frame: Frame) -> None:
         speech = self._speech
         speech.follow(frame)
-        if isinstance(frame, VADUserStartedSpeakingFrame):
+        if isinstance(frame, _Transcript):
+            self._call.note_language(frame.language)
+        elif isinstance(frame, VADUserStartedSpeakingFrame):
             self._voice_began = time.monotonic()
         if self._in_turn:
             return
         if not speech.bot_speaking:
-            if speech.user_speaking or (_is_transcript(frame) and speech.user_text):
+            if speech.user_speaking or (isinstance(frame, _Transcript) and speech.user_text):
                 await self.report_user_turn_started()
             elif isinstance(frame, BotStoppedSpeakingFrame):
                 await self._take_up_early_answer()
-        elif _is_transcript(frame) and speech.user_text:
+        elif isinstance(frame, _Transcript) and speech.user_text:
             await self._judge_overlap(frame)
         elif speech.user_speaking and not speech.user_text and self._voice_has_lasted():
             await self.report_user_turn_started()
@@ -73,7 +76,3 @@ class DialogActUserTurnStartStrategy(BaseUserTurnStartStrategy):
             await self.push_frame(
                 TranscriptionFrame(heard.text, heard.user_id, heard.timestamp, finalized=True)
             )
-
-
-def _is_transcript(frame: Frame) -> bool:
-    return isinstance(frame, TranscriptionFrame | InterimTranscriptionFrame)

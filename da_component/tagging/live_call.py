@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from da_component.records.dialog import Turn
+from da_component.records.language import UNDETERMINED, language_code
 from da_component.records.state import State
 from da_component.records.turn_input import ConversationId, store_key
 from da_component.settings import IN_PROCESS
@@ -52,12 +53,16 @@ class LiveCall:
         self.tracker = tracker or AsyncDialogActTracker(_default_model(), IN_PROCESS)
         self.conversation = store_key(uuid.uuid4() if conversation is None else conversation)
         self._on_turn = on_turn
+        self._language: str | None = None
         self._recent: list[Turn] = []
         self._backchannel: tuple[str, float] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def peek(self, text: str, silence: float = 0.0, during: str | None = None) -> Turn | None:
-        """The user's turn in progress, tagged in the call's context. None after a fault."""
+        """The user's turn in progress, tagged in the call's context.
+
+        It is None after a fault, and in a language that the model does not know.
+        """
         return await self._peek(text, self._recent, silence, during)
 
     async def history(self, last: int | None = None) -> list[Turn]:
@@ -69,6 +74,16 @@ class LiveCall:
         """What awaits a reply, what was promised, and the recent repairs."""
         await asyncio.sleep(0)
         return await self.tracker.state(self.conversation)
+
+    def note_language(self, reported: str | None) -> None:
+        """The recogniser knows the user's language better than a word or two can show it."""
+        code = language_code(reported)
+        if code not in (None, UNDETERMINED) and not self.tracker.model.settings.language:
+            self._language = code
+
+    def knows(self, language: str | None) -> bool:
+        listed = self.tracker.model.languages
+        return not (language and listed) or language_code(language) in listed
 
     async def is_backchannel(self, text: str, during: str, *, final: bool) -> bool:
         """Whether the assistant, having said `during`, should talk on through these words."""
@@ -87,7 +102,8 @@ class LiveCall:
     def record(self, text: str | None, speaker: str, turn_id: str | None = None) -> None:
         """Add a finished turn. It is context at once, and is stored in the background."""
         if text and text.strip():
-            turn = Turn(text, speaker, turn_id, role=speaker)
+            language = self._language if speaker == USER else None
+            turn = Turn(text, speaker, turn_id, role=speaker, language=language)
             self._recent = [*self._recent[-self.tracker.model.context_turns - 1 :], turn]
             self._in_background(self._track(turn))
 
@@ -99,19 +115,18 @@ class LiveCall:
     async def _peek(
         self, text: str, context: Sequence[Turn], silence: float, during: str | None = None
     ) -> Turn | None:
-        peeking = self.tracker.peek(
-            text, speaker=USER, role=USER, context=context, silence=silence, during=during
-        )
+        moment = {"context": context, "silence": silence, "during": during}
+        peeking = self.tracker.peek(text, None, USER, role=USER, language=self._language, **moment)
         try:
-            return await asyncio.wait_for(peeking, _PEEK_TIMEOUT_SECONDS)
+            turn = await asyncio.wait_for(peeking, _PEEK_TIMEOUT_SECONDS)
         except Exception:
             log.exception("A turn in progress could not be tagged, so the framework decides alone.")
             return None
+        return turn if self.knows(turn.language) else None
 
     async def _track(self, turn: Turn) -> None:
-        tagged = await self.tracker.track(
-            turn.text, self.conversation, turn.speaker, role=turn.role, turn_id=turn.id
-        )
+        details = {"role": turn.role, "turn_id": turn.id, "language": turn.language}
+        tagged = await self.tracker.track(turn.text, self.conversation, turn.speaker, **details)
         self._recent = [tagged if each is turn else each for each in self._recent]
         if self._on_turn and inspect.isawaitable(handled := self._on_turn(tagged)):
             await handled

@@ -8,7 +8,7 @@ pytest.importorskip("livekit.agents")
 
 from livekit.agents import ChatContext
 
-from da_component import DialogActTracker, Turn
+from da_component import DialogActTracker, Model, Turn
 from da_component.livekit import DialogActTurnDetector
 from tests.voice_agents.livekit_stage import Stage
 
@@ -23,6 +23,14 @@ def test_alone_it_predicts_from_the_chat():
     direct = DialogActTracker().peek("it's four one five", None, "me", context=context, silence=0.3)
     assert asyncio.run(detector.predict_end_of_turn(chat)) == pytest.approx(direct.complete)
     assert asyncio.run(detector.unlikely_threshold("en")) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("language", "supported"), [("en-GB", True), (None, True), ("multi", True), ("sw", False)]
+)
+def test_it_supports_the_languages_of_its_model(monkeypatch, language, supported):
+    monkeypatch.setattr(Model, "languages", ["en"])
+    assert asyncio.run(DialogActTurnDetector().supports_language(language)) == supported
 
 
 @pytest.mark.parametrize("mode", ["fixed", "dynamic"])

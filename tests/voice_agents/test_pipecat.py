@@ -16,8 +16,9 @@ from pipecat.processors.aggregators.llm_response_universal import (
     LLMUserAggregatorParams,
 )
 from pipecat.tests.utils import SleepFrame, run_test
+from pipecat.transcriptions.language import Language
 
-from da_component import AsyncDialogActTracker, DialogActTracker
+from da_component import AsyncDialogActTracker, DialogActTracker, Model
 from da_component.pipecat import DialogActTurnTaking, start, stop
 
 STEP = 0.03
@@ -42,12 +43,12 @@ def bot_ends():
     return [frames.LLMFullResponseEndFrame(), frames.BotStoppedSpeakingFrame()]
 
 
-def user_says(text, then_silence=0.0):
+def user_says(text, then_silence=0.0, language=None):
     return [
         frames.VADUserStartedSpeakingFrame(),
-        frames.InterimTranscriptionFrame(text.split()[0], "caller", ""),
+        frames.InterimTranscriptionFrame(text.split()[0], "caller", "", language),
         lambda: frames.VADUserStoppedSpeakingFrame(stop_secs=0.2),
-        frames.TranscriptionFrame(text, "caller", "", finalized=True),
+        frames.TranscriptionFrame(text, "caller", "", language, finalized=True),
         then_silence if then_silence is ANSWERED else SleepFrame(then_silence),
     ]
 
@@ -150,6 +151,13 @@ def test_after_a_fault_any_words_interrupt_and_a_timer_ends_the_turn(monkeypatch
     seen = play(bot_begins("Your order left on Monday,") + user_says("Mm-hm.", ANSWERED))
     assert (seen.messages[1:], seen.interrupted) == (["Mm-hm."], [True])
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_in_a_language_that_the_model_lacks_any_words_interrupt(monkeypatch):
+    monkeypatch.setattr(Model, "languages", ["en"])
+    seen = play(bot_begins("Oda yako imetumwa,") + user_says("Mm-hm.", ANSWERED, Language.SW_KE))
+    assert (seen.messages[1:], seen.interrupted) == (["Mm-hm."], [True])
+    assert seen.turns[-1].language == "sw"
 
 
 def test_turn_taking_goes_on_without_the_store(tmp_path, caplog):
