@@ -81,7 +81,7 @@ tagging_options = _together(
     click.option(
         "--language",
         metavar="CODE",
-        help="The language of every turn, such as de.  [default: found]",
+        help="The language, such as de, of turns that name none.  [default: found]",
     ),
     click.option(
         "--fuse-with", metavar="M", help="Add a model of prosody, such as acoustic, to the cuts."

@@ -156,6 +156,14 @@ class SkipsContext(Protocol):
 
 
 @runtime_checkable
+class Prescreens(Protocol):
+    """Optional for language identifiers, so that an event loop leaves slower turns to a thread."""
+
+    def is_plain(self, text: str) -> bool:
+        """True if a glance shows that it is in the model's first language, or in none."""
+
+
+@runtime_checkable
 class Fuses(Protocol):
     """Optional for segmenters, so that the `fuse_with` setting can name their model."""
 

@@ -27,6 +27,7 @@ from da_component.files.recordings import is_recording
 from da_component.files.source import Lines, ReadOptions, Source
 from da_component.records.bare import bare_dialog
 from da_component.records.dialog import Dialog
+from da_component.records.language import with_told_languages
 
 OnError = Callable[[InputError], object] | None
 
@@ -118,7 +119,7 @@ def _read_files(
             first, splittable, found = lines.first_record if lines else 1, _is_splittable(format), 0
             # Bad lines count too, since a run of lines cannot know how many came before it.
             named = (
-                _named(dialog, input, number + splittable * bad_records)
+                _named(with_told_languages(dialog), input, number + splittable * bad_records)
                 for number, dialog in enumerate(_dialogs_of(format, sources), first)
             )
             for dialog in _placed(named, input):

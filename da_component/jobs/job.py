@@ -68,6 +68,8 @@ class Job:
                     self.on_error(InputError(error))
                 elif self._errors_of[label] == _MOST_NAMED_ERRORS + 1:
                     self.on_error(InputError(f"{label}: there are more faults, which go unnamed."))
+            if result.unread_language and self.work.languages:
+                self.work.languages.warn(result.unread_language)
             self.dialogs += result.dialogs
             self.turns += result.turns
             self.bytes_done += result.size

@@ -16,6 +16,7 @@ from da_component.records.dialog import Dialog, Turn
 from da_component.records.reference import place_units
 from da_component.records.view import TurnView
 from da_component.tagging.given_acts import tag_keeping_acts
+from da_component.tagging.languages import Languages
 from da_component.tagging.model import Model
 
 
@@ -31,6 +32,8 @@ class Result:
     content: bytes | list[Dialog]
     """Already written, if the writer's outputs can be joined end to end."""
     errors: list[str]
+    unread_language: str | None = None
+    """One in which some turn got no acts."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,16 @@ class Work:
             self._result(piece, list(islice(tagged, len(dialogs))), errors)
             for piece, dialogs, errors in pieces
         ]
+
+    @property
+    def languages(self) -> Languages | None:
+        return self.model and self.model.pipeline.languages
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In a worker, which leaves the warning to the job, so that the user gets it once."""
+        vars(self).update(state)
+        if self.languages:
+            self.languages.has_warned = True
 
     def request(self, dialogs: Any, stream: Any) -> WriteRequest:
         if self.model is None:
@@ -91,7 +104,10 @@ class Work:
             self.writer.write(self.request(dialogs, written))
             content = written.getvalue()
         turns = sum(len(dialog.turns) for dialog in dialogs)
-        return Result(piece.input, piece.part, piece.size, len(dialogs), turns, content, errors)
+        unread = self.languages and self.languages.first_unread(dialogs)
+        return Result(
+            piece.input, piece.part, piece.size, len(dialogs), turns, content, errors, unread
+        )
 
 
 def _checked(dialog: Dialog) -> Dialog:

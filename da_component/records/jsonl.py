@@ -149,5 +149,5 @@ def _spread_unknown(records: list[dict[str, Any]], kind: type) -> None:
         if EXTRA_KEY in record:
             for key, value in record.pop(EXTRA_KEY).items():
                 # What we found can be found again, and the user's own `language` cannot.
-                if key not in record or (kind is Turn and key == "language"):
+                if key not in record or (kind is Turn and key == "language" and value):
                     record[key] = value

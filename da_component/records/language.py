@@ -3,7 +3,10 @@
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from da_component.errors import InputError
+from da_component.records.dialog import Dialog, Turn
 
 UNDETERMINED = "und"
 """From a caller it asks us to find the language. From an identifier it is one without a name."""
@@ -21,12 +24,14 @@ _CODES = frozenset(_TWO_LETTERS.split())
 # What spaCy, Whisper, Java and others call languages that ISO 639 now calls otherwise.
 _ALIASES = {
     **dict.fromkeys(("", "und", "xx", "mul", "multi", "zxx", "auto", "unknown"), UNDETERMINED),
+    "na": UNDETERMINED,  # A spreadsheet's empty cell, far more often than Nauruan.
     **dict.fromkeys(("mandarin", "cantonese"), "zh"),
     "in": "id", "iw": "he", "jw": "jv", "fil": "tl", "greek": "el", "farsi": "fa", "flemish": "nl",
     "castilian": "es", "myanmar": "my", "nynorsk": "nn", "punjabi": "pa", "pashto": "ps",
 }  # fmt: skip
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_][a-z\d]{1,8})*")
 _LONGEST = 40
+_OWN_KEYS = ("language", "Language", "LANGUAGE")
 
 
 def language_code(name: object) -> str | None:
@@ -52,13 +57,36 @@ def language_name(code: str) -> str:
     return f"{Lang(code).name.partition(' (')[0]} ({code})"
 
 
+def own_language(record: Dialog | Turn) -> str | None:
+    """The value of the user's own column or field `language`, if it names one."""
+    if record.extra:
+        for value in filter(None, map(record.extra.get, _OWN_KEYS)):
+            if language_code(value):
+                return str(value)
+    return None
+
+
+def with_told_languages(dialog: Dialog) -> Dialog:
+    """A turn's own column or field `language` becomes its language, whatever the file's format."""
+    if not any(map(own_language, dialog.turns)):
+        return dialog
+    return replace(dialog, turns=list(map(_with_told_language, dialog.turns)))
+
+
+def _with_told_language(turn: Turn) -> Turn:
+    if turn.language or not (told := own_language(turn)):
+        return turn
+    extra = {k: v for k, v in (turn.extra or {}).items() if not (k in _OWN_KEYS and v == told)}
+    return replace(turn, language=told, extra=extra or None)
+
+
 @lru_cache(256)
 def _code(name: str) -> str | None:
     name = name.strip().lower()
     tag = _TAG.fullmatch(name)
     key = tag[1] if tag else name.partition("(")[0].strip()
     if key in _CODES or key in _ALIASES or len(key) < 3:
-        return key if key in _CODES else _ALIASES.get(key)
+        return _ALIASES.get(key, key if key in _CODES else None)
     from iso639 import Lang, is_language
 
     if not (known := next(filter(is_language, (key, key.title())), None)):

@@ -61,7 +61,7 @@ class AsyncDialogActTracker:
         return await self._run(
             lambda tracker: tracker.track(text, conversation, speaker, **details),
             [conversation],
-            quick=_is_quick(text, details),
+            quick=_is_quick(self.model, text, details),
             changes=True,
         )
 
@@ -84,7 +84,7 @@ class AsyncDialogActTracker:
         return await self._run(
             lambda tracker: tracker.peek(text, conversation, speaker, **details),
             [conversation],
-            quick=_is_quick(text, details),
+            quick=_is_quick(self.model, text, details),
         )
 
     async def amend(
@@ -187,9 +187,14 @@ class AsyncDialogActTracker:
             return self._tracker
 
 
-def _is_quick(text: object, details: dict[str, Any]) -> bool:
+def _is_quick(model: Model, text: object, details: dict[str, Any]) -> bool:
     context = details.get("context")
     held = context if isinstance(context, list) else ()
     untagged = [turn.text for turn in held if isinstance(turn, Turn) and turn.model is None]
-    characters = sum(len(each) for each in (text, *untagged) if isinstance(each, str))
-    return characters <= _QUICK_CHARACTERS and details.get("audio") is None
+    texts = [each for each in (text, *untagged) if isinstance(each, str)]
+    if sum(map(len, texts)) > _QUICK_CHARACTERS or details.get("audio") is not None:
+        return False
+    # Another language may need a slower network, which may first have to be loaded.
+    languages, during = model.pipeline.languages, details.get("during")
+    texts += [during] if isinstance(during, str) else []
+    return not languages or languages.are_plain(texts, details.get("language"))

@@ -20,6 +20,7 @@ from da_component.contracts.training_job import load_part
 from da_component.errors import DialogActError, ModelError, SettingsError, suggest
 from da_component.paths import user_path
 from da_component.records.dialog import Dialog, Turn
+from da_component.records.language import own_language
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL, Settings
 from da_component.tagging.bundle import StoredModel, bundled, unbundled
@@ -125,7 +126,8 @@ class Model:
         for number, dialog in enumerate(map(checked_dialog, dialogs), 1):
             turns = [NewTurn(turn, dialog.audio, None, keep_units) for turn in dialog.turns]
             name = number if dialog.id is None else dialog.id
-            batch.append((dialog, Conversation(turns, name=name)))
+            language = own_language(dialog)
+            batch.append((dialog, Conversation(turns, name=name, language=language)))
             size += _CHARACTERS_OF_A_TURN * (1 + len(turns))
             size += sum(len(turn.text) for turn in dialog.turns if isinstance(turn.text, str))
             if size >= _BATCH_CHARACTERS:

@@ -54,6 +54,8 @@ class Conversation(Struct, gc=False):
     first_index: int = 0
     name: str | int | None = None
     """If there is one, errors give it and the number of the turn."""
+    language: str | None = None
+    """What its turns are expected to be in, in place of the setting `expected_language`."""
 
 
 class Step(Struct, gc=False):
@@ -147,7 +149,7 @@ class Pipeline:
             place = f"dialog {conversation.name}, turn {len(steps) + 1}"
             raise InputError(f"{place}: {error}") from None
         if self.languages:
-            self.languages.settle(steps, context)
+            self.languages.settle(steps, context, conversation.language)
         return steps
 
     def _step(self, new: NewTurn, index: int, context: list[Turn]) -> Step:
@@ -239,7 +241,7 @@ class Pipeline:
                 notes=view.notes,
             )
             if view.silence is not None:
-                view.turn = with_turn_taking(view, step.boundaries, step.context)
+                view.turn = with_turn_taking(view, step.boundaries, step.context, step.unreadable)
         for annotator in self.annotators:
             self._annotate(annotator, wave)
         for step in wave:

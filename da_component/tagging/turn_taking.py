@@ -26,14 +26,18 @@ class Patience(NamedTuple):
 
 _PATIENCE = Patience()
 _AUDIO_WEIGHT = 0.5
+# In a language that the model does not know: a plain timeout, and any speech stops the other side.
+_UNREAD = {"complete": 0.5, "interrupts": 1.0}
 
 _BACKCHANNEL_ACTS = ("acknowledge", "assessment", "thanks")
 _REPLY_INVITING_ACTS = ("yes_no_question", "wh_question", "choice_question", "offer", "request")
 
 
-def with_turn_taking(view: TurnView, boundaries: Floats | None, context: Sequence[Turn]) -> Turn:
+def with_turn_taking(
+    view: TurnView, boundaries: Floats | None, context: Sequence[Turn], unreadable: bool = False
+) -> Turn:
     """The view's tagged turn, with `complete`, `wait` and `interrupts`."""
-    turn, cues = view.turn, view.cues[-1] if view.cues else {}
+    turn, cues = view.turn, _UNREAD if unreadable else view.cues[-1] if view.cues else {}
     complete, interrupts = cues.get("complete"), cues.get("interrupts")
     if complete is None:
         complete = 0.0 if boundaries is None else float(boundaries[-1])

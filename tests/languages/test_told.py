@@ -31,7 +31,7 @@ def tracker(listing_folder):
         ("pt", ["pt", "PT", "pt-BR", "pt_br", "por", "Portuguese", " portuguese "]),
         ("zh", ["zh_Hans", "zh-Hant-TW", "cmn-Hans-CN", "chi", "Chinese (Simplified)", "yue"]),
         ("ceb", ["ceb"]),
-        ("und", ["und", "xx", "auto", ""]),
+        ("und", ["und", "xx", "auto", "", "NA"]),
         (None, ["python", "js", "formal", "Even", "n/a", 7, None, "de" * 100]),
     ],
 )
@@ -92,7 +92,7 @@ def test_a_batch_finds_what_the_tracker_finds(tracker):
     assert dialog.turns == [tracker.track(turn.text, "c", turn.speaker) for turn in turns]
 
 
-@pytest.mark.parametrize("own", ["python", "", 3, None, {"code": "de"}, ["de", "en"]])
+@pytest.mark.parametrize("own", ["python", 3, {"code": "de"}, ["de", "en"]])
 def test_a_users_own_language_key_stays_theirs(tracker, own):
     line = json.dumps({"turns": [{"text": "Wo ist mein Paket?", "language": own}]})
     (tagged,) = tracker.model.tag([decode_dialog(line)])
@@ -100,7 +100,7 @@ def test_a_users_own_language_key_stays_theirs(tracker, own):
     assert json.loads(encode_dialog(tagged))["turns"][0]["language"] == own
 
 
-@pytest.mark.parametrize("suffix", ["jsonl"])
+@pytest.mark.parametrize("suffix", ["jsonl", "csv"])
 def test_our_files_carry_the_language(cli, listing_folder, tmp_path, suffix):
     turns = [{"text": "Wo ist mein Paket?"}, {"text": "Obrigado", "language": "pt-BR"}]
     (tmp_path / "in.jsonl").write_text(json.dumps({"turns": [*turns, {"text": POLISH}]}))

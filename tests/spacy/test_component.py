@@ -102,8 +102,15 @@ def test_spans_cover_every_token_once(nlp):
     def check(text):
         doc = nlp(text)
         spans = doc.spans["dialog_acts"]
-        assert [span.text for span in spans] == [unit.text for unit in doc._.dialog_turn.units]
+        units = doc._.dialog_turn.units
+        edges = {edge for token in doc for edge in (token.idx, token.idx + len(token))}
         covered = [token.i for span in spans for token in span if not token.is_space]
+        if not all({unit.start_char, unit.end_char} <= edges for unit in units):
+            # As in "a?a", which is one token. A unit with no token of its own shares one.
+            assert len(spans) == len(units)
+            covered = list(dict.fromkeys(covered))
+        else:
+            assert [span.text for span in spans] == [unit.text for unit in units]
         assert covered == [token.i for token in doc if not token.is_space]
 
     check()

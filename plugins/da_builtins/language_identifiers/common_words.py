@@ -55,13 +55,19 @@ class CommonWords:
 
     def identify(self, turn: TurnView, expected: str | None) -> str | None:
         text = turn.turn.text
-        if self._vote and (expected is None or expected == "en"):
-            votes = list(map(self._vote, quick_words(text), _AGAINST))
-            if sum(votes) > 0:
-                return "en"
-            if not any(votes):
-                return expected
+        if (expected is None or expected == "en") and (lead := self._english_lead(text)) >= 0:
+            return "en" if lead else expected
         return self._evidence.language(text, expected)
+
+    def is_plain(self, text: str) -> bool:
+        return self._contents.languages[0] == "en" and self._english_lead(text) >= 0
+
+    def _english_lead(self, text: str) -> int:
+        """Above 0 for English, 0 if no word tells, and below 0 if more evidence is needed."""
+        if self._vote is None:
+            return -1
+        votes = list(map(self._vote, quick_words(text), _AGAINST))
+        return sum(votes) or -any(votes)
 
     @cached_property
     def _evidence(self) -> "Evidence":
