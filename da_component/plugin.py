@@ -60,7 +60,7 @@ from da_component.records.dialog import (
 )
 from da_component.records.jsonl import JSONL_KEYS, check_nesting, decode_dialog, encode_dialog
 from da_component.records.language import UNDETERMINED, language_code
-from da_component.records.links import Renumbering, counted_from
+from da_component.records.links import linked_units
 from da_component.records.reference import place_units, shown_units
 from da_component.records.state import STATE_NOTE, carry_state, dialog_state
 from da_component.records.terminal import printable
@@ -99,7 +99,6 @@ __all__ = [
     "ReadsTimes",
     "Recogniser",
     "Recognition",
-    "Renumbering",
     "Repair",
     "ReportRequest",
     "Rewrite",
@@ -124,7 +123,6 @@ __all__ = [
     "bare_word",
     "carry_state",
     "check_nesting",
-    "counted_from",
     "decode_dialog",
     "dialog_state",
     "encode_dialog",
@@ -134,6 +132,7 @@ __all__ = [
     "join_words",
     "language_code",
     "limits",
+    "linked_units",
     "load_part",
     "load_recogniser",
     "located",

@@ -62,6 +62,8 @@ class Destination:
             raise InputError(f"{self.path} is a file, not a folder; name another output.")
         named = {user_path(name) for name in paths if name != "-"}
         check_not_input(outputs, [Input("", tuple(named))])
+        if metadata := options.get("metadata"):
+            check_not_input(outputs, [Input("", (metadata.path,))])
         self._job.folders = tuple(sorted(os.path.realpath(p) for p in named if os.path.isdir(p)))  # noqa: PTH112
         self._job.reading = repr(sorted(options.items())) if options else ""
         inputs = list_inputs(paths, exclude=outputs if self.is_folder else (), **options)

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from da_component.files.metadata import Metadata
 from da_component.files.source import ReadOptions
 from da_component.paths import user_path
 
@@ -134,6 +135,12 @@ read_options = _together(
         multiple=True,
         metavar="PATTERN",
         help="How a turn begins in plain text, such as '<{speaker}> {text}'. Repeatable.",
+    ),
+    click.option(
+        "--metadata",
+        metavar="FILE",
+        callback=lambda _context, _option, path: path and Metadata(path),
+        help="A CSV of roles and other columns, by dialog or speaker.",
     ),
     click.option("--split", metavar="NAME", help="Of a published corpus: train, dev or test."),
     click.option("--tagset", metavar="NAME", help="Of a published corpus: which labels to read."),

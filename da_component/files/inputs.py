@@ -71,6 +71,8 @@ def list_inputs(
     names = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     given = [user_path(name) for name in names if name != "-"]
     excluded = {os.path.realpath(name) for name in exclude}
+    if chosen.metadata:
+        excluded.add(os.path.realpath(chosen.metadata.path))
     files: dict[str, Path] = {}
     for path in given:
         walked = os.path.isdir(path) and not find_corpus(path) and list(_walk(path, excluded))  # noqa: PTH112

@@ -22,6 +22,7 @@ from da_component.files.inputs import (
     user_path,
     without_named_recordings,
 )
+from da_component.files.metadata import Metadata
 from da_component.files.published import find_corpus, read_corpus
 from da_component.files.recordings import is_recording
 from da_component.files.source import Lines, ReadOptions, Source
@@ -40,6 +41,8 @@ def read_dialogs(
     The options are those of `ReadOptions`. A bad file or line raises InputError, unless there is
     an `on_error`: that is called with the error, and reading goes on.
     """
+    if isinstance(options.get("metadata"), str | os.PathLike):
+        options["metadata"] = Metadata(options["metadata"])
     inputs = without_named_recordings(list_inputs(paths, **options))
     return chain.from_iterable(read_input(each, on_error=on_error, **options) for each in inputs)
 
@@ -54,6 +57,8 @@ def read_input(
             dialogs = _read_folder(input.paths[0], chosen)
         else:
             dialogs = _read_files(input, chosen, on_error, lines)
+        if chosen.metadata:
+            dialogs = map(chosen.metadata.applied_to, dialogs)
         yield from made_bare(dialogs, input, on_error) if chosen.bare else dialogs
     except InputError as error:
         if on_error is None:

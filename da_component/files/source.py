@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import msgspec
 
@@ -18,6 +18,9 @@ from da_component import limits
 from da_component.errors import InputError
 from da_component.files.encoding import decoded
 from da_component.records.jsonl import json_fault
+
+if TYPE_CHECKING:
+    from da_component.files.metadata import Metadata
 
 _HEAD_BYTES = 2**14
 _SAMPLE_RECORDS = 20
@@ -42,6 +45,8 @@ class ReadOptions:
     """All the names that begin a turn in plain text or captions."""
     patterns: Sequence[str] = ()
     """How a turn begins in plain text, such as "[{time}] <{speaker}> {text}"."""
+    metadata: "Metadata | None" = None
+    """Roles and other columns to add. `read_dialogs` takes the path of their CSV file."""
     split: str | None = None
     default_split: str | None = None
     """Training and evaluation give it. It applies to a published corpus without `split`."""

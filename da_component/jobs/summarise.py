@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from da_component.files.inputs import PathName
+from da_component.files.metadata import Metadata
 from da_component.files.reading import read_dialogs
 from da_component.records.dialog import Dialog
 from da_component.settings import DEFAULT_MODEL
@@ -20,6 +21,7 @@ def summarise(
     model: Model | str | os.PathLike[str] = DEFAULT_MODEL,
     *,
     by: str | Sequence[str] = (),
+    metadata: PathName | None = None,
     retag: bool = False,
     **settings: Any,
 ) -> Summary:
@@ -29,12 +31,13 @@ def summarise(
         dialogs: Files and folders of transcripts or recordings; or dialogs, tagged or not.
         model: A model, a shipped model's name, or any model's folder.
         by: Columns to group the rows by: `speaker`, `role`, `dialog`, or the input's own.
+        metadata: A CSV file of roles and other columns, by dialog or speaker.
         retag: Let the model replace the cuts and acts that the input has. They are kept otherwise.
         **settings: Keys of docs/settings.md, such as `threshold` and `reject_below`.
     """
     loaded = as_model(model, settings)
     summary = Summary(by, loaded.labels, loaded.marks)
-    read = _dialogs(dialogs)
+    read = _dialogs(dialogs, Metadata(metadata) if metadata else None)
     for dialog in loaded.tag(read) if retag else tag_keeping_acts(loaded, read):
         summary.add(dialog)
     summary.check_groups()
@@ -44,13 +47,13 @@ def summarise(
 summarize = summarise
 
 
-def _dialogs(source: Source) -> Iterator[Dialog]:
+def _dialogs(source: Source, metadata: Metadata | None) -> Iterator[Dialog]:
     given: Iterable[Any] = [source] if isinstance(source, str | os.PathLike | Dialog) else source
     paths = []
     for each in given:
         if isinstance(each, str | os.PathLike):
             paths.append(each)  # They are read together, as one dialog may lie in several.
         else:
-            yield each
+            yield metadata.applied_to(each) if metadata else each
     if paths:
-        yield from read_dialogs(paths)
+        yield from read_dialogs(paths, metadata=metadata)

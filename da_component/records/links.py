@@ -1,11 +1,11 @@
 """Keep links true when a dialog's turns or units are numbered anew."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from da_component.records.dialog import Link, Turn, Unit
-from da_component.records.reference import place_units
+from da_component.records.dialog import Dialog, Link, Turn, Unit
+from da_component.records.reference import place_units, shown_units
 from da_component.records.view import TurnView
 
 
@@ -54,3 +54,14 @@ class Renumbering:
             return link
         place = self._changed[link.turn].get(link.unit)
         return None if place is None else Link(link.turn, place)
+
+
+def linked_units(dialog: Dialog) -> Iterator[tuple[Turn, list[Unit]]]:
+    """Each turn with its shown units, whose links count the turns and units as they are shown."""
+    renumbering = Renumbering()
+    first = dialog.turns[0].index if dialog.turns else None
+    for index, turn in enumerate(counted_from(first, dialog.turns)):
+        units = shown_units(turn)
+        if turn.units and len(units) != len(turn.units):
+            renumbering.note(index, TurnView.of(turn), turn.units, range(len(units)))
+        yield turn, renumbering.apply(units)

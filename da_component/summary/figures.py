@@ -18,7 +18,7 @@ MEANINGS = {
     "questions": "The questions asked, also requests and offers that are put as questions.",
     "unanswered_questions": "Those of the questions that awaited a reply and got none.",
     "unanswered_requests": "Other requests, offers and suggestions that got no reply.",
-    "response_seconds": "The median time from another's end to this speaker's start.",
+    "response_seconds": "The median time from another's end, or message, to this speaker's start.",
     "interruptions": "The times this speaker began half a second or more before another's end.",
     "backchannels": "The times they only showed that they follow, as with 'mm-hm'.",
     "promises": "What they committed to, and their offers that were accepted.",
@@ -33,21 +33,26 @@ def figures(
     parts: Mapping[DialogTally[Any], Tally], acts: Sequence[str], marks: Collection[str]
 ) -> dict[str, Any]:
     """One row, from its part of each dialog. A figure rests on the dialogs that support it."""
-    whole, timed = Tally(), Tally()
+    whole, timed, tagged = Tally(), Tally(), Tally()
     for dialog, part in parts.items():
         whole.add(part)
         if dialog.seconds is not None:
             timed.add(part)
+        if dialog.has_acts:
+            tagged.add(part)
+    has_acts = any(dialog.has_acts for dialog in parts)
     counts = whole.counts
     lengths = [dialog.seconds for dialog in parts if dialog.seconds is not None]
     shared = [dialog for dialog in parts if dialog.seconds is not None and dialog.has_speakers]
-    overlapping = [part for dialog, part in parts.items() if dialog.shows_overlap]
+    overlapping = [
+        part for dialog, part in parts.items() if dialog.shows_overlap and dialog.has_acts
+    ]
     silences = [dialog.silence for dialog in parts if dialog.silence is not None]
     longest = [dialog.longest_silence for dialog in parts if dialog.longest_silence is not None]
     knows_backchannels = any(map(names_backchannel, acts))
 
     def count(name: str, supported: bool) -> int | None:
-        return counts[name] if supported else None
+        return tagged.counts[name] if supported and has_acts else None
 
     return {
         "talk_seconds": round(timed.talk_seconds, 2) if lengths else None,
@@ -73,7 +78,7 @@ def figures(
         "dialog_seconds": round(sum(lengths), 2) if lengths else None,
         "silence_seconds": round(float(sum(silences)), 2) if silences else None,
         "longest_silence_seconds": round(max(longest), 2) if longest else None,
-        **{ACT_PREFIX + act: whole.acts[act] for act in acts},
+        **{ACT_PREFIX + act: tagged.acts[act] if has_acts else None for act in acts},
     }
 
 

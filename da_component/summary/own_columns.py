@@ -8,7 +8,7 @@ from da_component.records.dialog import Dialog, Turn
 Value = str | int | float | bool | None
 
 _TURN_FIELDS = ("role", "channel", "language")
-_LONGEST_VALUE = 200
+_LONGEST_VALUE = 500
 
 
 def turn_columns(dialog: Dialog, turn: Turn) -> dict[str, Value]:

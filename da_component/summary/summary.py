@@ -9,10 +9,10 @@ from msgspec.structs import replace
 
 from da_component.errors import InputError, needs_extra, suggest
 from da_component.records.dialog import Dialog, Turn, Unit
-from da_component.records.reference import shown_units
+from da_component.records.links import linked_units
 from da_component.records.state import Item, State, dialog_state
 from da_component.summary.acts import is_question
-from da_component.summary.figures import MEANINGS, figures
+from da_component.summary.figures import ACT_PREFIX, MEANINGS, figures
 from da_component.summary.own_columns import SpeakerColumns, Value, folded, turn_columns
 from da_component.summary.tally import DialogTally, Tally, tally_dialog
 
@@ -59,6 +59,8 @@ class Summary:
         self.open_questions: list[Row] = []
         """The questions, requests and offers that got no reply."""
         self.promises: list[Row] = []
+        self.notes: list[tuple[str, str]] = []
+        """Each dialog that has a `note`, such as a warning about its recording, with that note."""
         self.marks = set(marks)
         self._labels = labels
         self._acts: Counter[str] = Counter()
@@ -76,11 +78,12 @@ class Summary:
         """Count a tagged or labelled dialog, and give its state, with turns counted from 0."""
         name = str(len(self._entries) + 1 if dialog.id is None else dialog.id)
         turns = [
-            replace(turn, speaker=self.spelt(turn.speaker), role=self.spelt(turn.role))
-            for turn in dialog.turns
+            replace(
+                t, speaker=self.spelt(t.speaker), role=self.spelt(t.role), units=own, index=None
+            )
+            for t, own in linked_units(dialog)
         ]
-        units = list(map(shown_units, turns))
-        state = _state(turns, units)
+        units, state = [turn.units for turn in turns], _state(turns)
         columns = [turn_columns(dialog, turn) for turn in turns]
         keys = [(turn.speaker, self._group(name, turn, own)) for turn, own in zip(turns, columns)]
         tally = tally_dialog(dialog, units, state, keys)
@@ -98,6 +101,8 @@ class Summary:
             if mark not in self.marks and any(getattr(u, mark) for own in units for u in own)
         )
         self._list_items(name, turns, units, state)
+        if isinstance(note := (dialog.extra or {}).get("note"), str) and note:
+            self.notes.append((name, note))
         return state
 
     def spelt(self, name: Any) -> Any:
@@ -158,7 +163,9 @@ class Summary:
             import pandas as pd
 
         frame = pd.DataFrame(self.rows)
-        return frame.astype({n: float for n in MEANINGS if n in frame and frame[n].dtype == object})
+        counted = (name for name in frame if name in MEANINGS or name.startswith(ACT_PREFIX))
+        empty = (name for name in counted if frame[name].dtype == object)
+        return frame.astype(dict.fromkeys(empty, float))
 
     def _group(self, dialog: str, turn: Turn, columns: dict[str, Value]) -> _Group:
         # Speakers who have no role are often named by it.
@@ -185,26 +192,17 @@ class Summary:
         for item in state.open:
             kind = "question" if is_question(units[item.turn][item.unit]) else "request"
             after = turns[item.turn + 1] if item.turn + 1 < len(turns) else Turn("")
-            values = *place(item), kind, item.text, after.speaker, _quoted(after.text)
+            values = *place(item), kind, item.text, after.speaker, _start_of(after.text)
             self.open_questions.append(dict(zip(self.open_question_columns, values)))
         for item in sorted(state.promises, key=lambda item: (item.turn, item.unit)):
-            before = _quoted(turns[item.turn - 1].text[::-1]) if item.turn else None
-            values = *place(item), item.text, before and before[::-1]  # type: ignore[assignment]
-            self.promises.append(dict(zip(self.promise_columns, values)))
+            before = _end_of(turns[item.turn - 1].text) if item.turn else None
+            self.promises.append(dict(zip(self.promise_columns, (*place(item), item.text, before))))
 
 
-def _state(turns: list[Turn], units: list[list[Unit]]) -> State:
-    """A live conversation's first turns may have been dropped, so an index is not yet a place."""
-    indexes = [place if turn.index is None else turn.index for place, turn in enumerate(turns)]
-    places = {index: place for place, index in enumerate(indexes)}
-    shown = [replace(turn, units=own) for turn, own in zip(turns, units)]
-    state = dialog_state(Dialog(turns=shown))
-    return State(
-        *(
-            list(dict.fromkeys(replace(item, turn=places[item.turn]) for item in items))
-            for items in (state.open, state.promises, state.repairs)
-        )
-    )
+def _state(turns: list[Turn]) -> State:
+    """An accepted offer that was a promise already is listed once."""
+    state = dialog_state(Dialog(turns=turns))
+    return replace(state, promises=list(dict.fromkeys(state.promises)))
 
 
 def _gathered(
@@ -223,9 +221,13 @@ def _apart(name: str) -> str:
 
 
 def _apart_in_totals(name: str) -> str:
-    ours = name in MEANINGS or name == "dialogs" or name.startswith("act:")
+    ours = name in MEANINGS or name == "dialogs" or name.startswith(ACT_PREFIX)
     return f"input:{name}" if ours else name
 
 
-def _quoted(text: str) -> str | None:
+def _end_of(text: str) -> str | None:
+    return (text if len(text) <= _QUOTED_CHARACTERS else f"…{text[-_QUOTED_CHARACTERS:]}") or None
+
+
+def _start_of(text: str) -> str | None:
     return (text if len(text) <= _QUOTED_CHARACTERS else f"{text[:_QUOTED_CHARACTERS]}…") or None

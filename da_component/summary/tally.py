@@ -11,6 +11,7 @@ from da_component.records.view import TurnView
 from da_component.summary import floor
 from da_component.summary.acts import is_backchannel, is_question
 from da_component.summary.intervals import Interval, talk_intervals
+from da_component.summary.messages import reply_times
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -36,6 +37,8 @@ class Tally:
 class DialogTally(Generic[Key]):
     parts: dict[Key, Tally]
     has_speakers: bool
+    has_acts: bool
+    """Not so in a language that the model does not know."""
     seconds: float | None = None
     """From the first word to the last, if the dialog is timed."""
     talk_seconds: float = 0.0
@@ -50,7 +53,9 @@ def tally_dialog(
     """`units` and `keys` are those of each turn. Turns with the same key are counted together."""
     parts = {key: Tally() for key in keys}
     tallies = [parts[key] for key in keys]
-    result = DialogTally(parts, any(turn.speaker is not None for turn in dialog.turns))
+    judged = [bool(unit.acts) or unit.confidence is not None for own in units for unit in own]
+    has_speakers = any(turn.speaker is not None for turn in dialog.turns)
+    result = DialogTally(parts, has_speakers, has_acts=2 * sum(judged) >= len(judged))
     views = [TurnView.of(turn) for turn in dialog.turns]
     intervals = [talk_intervals(view) if view.words else [] for view in views]
     untimed: dict[str | None, float] = {}
@@ -77,6 +82,9 @@ def tally_dialog(
         _add_times(result, tallies, views, units, intervals)
     else:
         intervals = [[] for _ in views]
+    if result.seconds is None:
+        for turn, seconds in reply_times(dialog.turns):
+            tallies[turn].responses.append(seconds)
     for tally, own, timed in zip(tallies, units, intervals):
         if own and not timed and all(map(is_backchannel, own)):
             tally.counts["backchannels"] += 1

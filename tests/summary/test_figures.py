@@ -162,3 +162,36 @@ def test_a_column_may_change_within_a_dialog():
 def test_a_misspelt_column_is_named():
     with pytest.raises(InputError, match=r"no dialog has a 'teem'.*team"):
         list(summary_of(CALL, by="teem"))
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        lambda second: 1_700_000_000.5 + second,
+        lambda second: str(1_700_000_000_000 + 1000 * second),
+        lambda second: f"2025-03-04T10:00:{second:02}.25Z",
+        lambda second: f"2025-03-04 {10 + second % 2}:00:{second:02}+0{second % 2}:00",
+    ],
+)
+def test_in_a_chat_the_time_to_respond_counts_from_the_others_last_message(sent):
+    turns = [
+        Turn("Hi.", speaker, extra={"date": "2025-03-04 09:00", "Sent at": sent(second)})
+        for speaker, second in zip("aaba", [0, 3, 10, 50])
+    ]
+    assert column(Dialog(turns=turns), "response_seconds") == [40, 7]
+    assert column(Dialog(turns=turns), "talk_seconds") == [None, None]
+    assert column(Dialog(turns=[*turns, Turn("Hi.", "b")]), "response_seconds") == [None, None]
+
+
+def test_a_dialog_that_got_no_acts_has_no_figure_that_rests_on_them():
+    turns = [replace(turn, units=[Unit(turn.text)]) for turn in CALL.turns]
+    known = {"labels": ["acknowledge", "wh_question"], "marks": ["awaits", "promise"]}
+    [row, _] = summary_of(Dialog(turns=turns), **known)
+    names = ["questions", "promises", "interruptions", "backchannels", "act:wh_question"]
+    assert ([row[name] for name in names], row["talk_seconds"]) == ([None] * 5, 13)
+
+
+def test_a_link_still_settles_its_question_behind_words_that_have_no_label():
+    asked = Turn("Well, why?", "a", units=[Unit("why?", act="ask", awaits=True)])
+    reply = Turn("So.", "b", units=[Unit("So.", act="tell", replies_to=Link(0, 0))])
+    assert column(Dialog(turns=[asked, reply]), "unanswered_questions") == [0, 0]

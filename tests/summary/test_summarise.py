@@ -7,9 +7,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 from python_calamine import CalamineWorkbook
 
-from da_component import Dialog, Turn, Unit, read_dialogs, summarise
+from da_component import Dialog, Link, Turn, Unit, read_dialogs, summarise
 from tests.command_line import write_jsonl
 from tests.summary.worked import CALL
 from tests.toy import toy_dialogs
@@ -132,3 +133,25 @@ def test_a_summary_among_its_inputs_is_not_counted_the_next_time(cli, call, endi
     cli(f"summarise calls -m toy -o calls/summary.{ending}")
     cli(f"summarise calls -m toy -o calls/summary.{ending}")
     assert len(cli("summarise calls -m toy -f jsonl").stdout.splitlines()) == 2
+
+
+def test_a_warning_about_a_recording_is_in_every_summary(cli):
+    write_jsonl("a.jsonl", [replace(CALL, extra={"note": "only one voice was found"})])
+    assert cli("summarise a.jsonl -m toy --by role").stdout.endswith("only one voice was found\n")
+    cli("summarise a.jsonl -m toy -o a.xlsx")
+    book = sheets("a.xlsx")
+    assert book["Notes"][1] == ["call", records(book["Summary"])[0]["note"]]
+
+
+def test_the_default_model_finds_what_is_open_and_adds_only_the_marks_that_are_missing():
+    lines = ["Where is my parcel?", "I'll send you a new one today.", "What does it cost?"]
+    turns = [Turn(text, "ab"[number % 2]) for number, text in enumerate(lines)]
+    assert summarise(Dialog(turns=turns)).open_questions[-1]["question"] == lines[2]
+    turns[1] = replace(turns[1], units=[Unit(lines[1], act="offer", replies_to=Link(0, 0))])
+    linked = summarise(Dialog(turns=turns))
+    assert [item["question"] for item in linked.open_questions] == [lines[2]]
+    assert [item["promise"] for item in linked.promises] == [lines[1]]
+    turns[1] = replace(turns[1], units=[replace(turns[1].units[0], corrected=("marks",))])
+    assert summarise(Dialog(turns=turns)).promises == []
+    [row] = summarise(Dialog(turns=[Turn("Thanks a lot.", "a")]))
+    assert (row["unanswered_questions"], row["promises"], row["repairs"]) == (0, 0, 0)

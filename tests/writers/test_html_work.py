@@ -65,6 +65,16 @@ def test_the_summary_leads_to_what_it_counts(page, written):
     assert page.lit() == ["When will the refund come?", "Please keep the old lamp."]
 
 
+def test_a_speaker_without_a_role_stands_for_one_and_a_warning_is_shown(page, written):
+    turn = said("Cy", 0, 1, "I will.", "offer", promise=True)
+    page.open(written("html", [CALL, Dialog(turns=[turn], extra={"note": "<b>one voice"})]))
+    assert page.texts("#dialogs .warning") == ["<b>one voice"]
+    page.click("#figures [data-key='figure promises Cy']")
+    assert page.lit() == ["I will."]
+    page.click("#found a")
+    assert page.texts(".warning") == ["Note: <b>one voice"]
+
+
 def test_a_filtered_call_shows_replies_marks_its_gaps_and_steps_through_matches(page, written):
     page.open(written("html", [CALL]))
     page.set("#search", "WHAT")

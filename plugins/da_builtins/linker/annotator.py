@@ -64,6 +64,7 @@ class Spec(Struct, frozen=True):
 
 class Linker:
     context_turns = 4
+    marks = ("replies_to", "answer", "awaits", "promise", "repair")
 
     def __init__(self, files: PartFiles) -> None:
         self.spec = files.read_json("spec.json", Spec)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from da_builtins.writers.units import act_name, linked_units, named
-from da_component.plugin import Dialog, Turn, TurnView, Unit, place_units
+from da_builtins.writers.units import act_name, named
+from da_component.plugin import Dialog, Turn, TurnView, Unit, linked_units, place_units
 
 _TURN_FIELDS = {"turn_id": "id", "role": "role", "channel": "channel", "language": "language"}
 _LONGEST_REPEATED = 500

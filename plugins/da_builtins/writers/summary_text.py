@@ -22,7 +22,7 @@ _HEADINGS = {
     "interruptions": "Interrupts",
     "promises": "Promises",
 }
-_FORMATS = {"talk_share": "{:.0%}", "words_per_minute": "{:.0f}", "response_seconds": "{:.1f} s"}
+_FORMATS = {"talk_share": "{:.0%}", "words_per_minute": "{:.0f}"}
 
 
 def summary_text(request: WriteRequest) -> str:
@@ -46,6 +46,8 @@ def summary_text(request: WriteRequest) -> str:
                 [_cell(name, item[name]) for name in ("dialog", "speaker", text)] for item in items
             ]
             lines += ["", title, *_aligned(listed, 3)]
+    if summary.notes:
+        lines += ["", "Notes", *_aligned([list(map(one_line, note)) for note in summary.notes], 2)]
     return "\n".join(lines) + "\n"
 
 
@@ -54,6 +56,8 @@ def _cell(name: str, value: Any) -> str:
         return "-"
     if name == "talk_seconds":
         return clock(value)
+    if name == "response_seconds":
+        return f"{round(value, 1) + 0.0} s"  # Never -0.0.
     return one_line(_FORMATS.get(name, "{}").format(value))
 
 

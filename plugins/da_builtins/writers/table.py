@@ -11,8 +11,17 @@ import click
 from msgspec.structs import replace
 from rich.cells import cell_len
 
-from da_builtins.writers.units import act_name, clock, linked_units, one_line
-from da_component.plugin import Dialog, Link, Turn, Unit, WriteRequest, dialog_state, printable
+from da_builtins.writers.units import act_name, clock, one_line
+from da_component.plugin import (
+    Dialog,
+    Link,
+    Turn,
+    Unit,
+    WriteRequest,
+    dialog_state,
+    linked_units,
+    printable,
+)
 
 _WIDEST_SPEAKER = 24
 _NARROWEST_TEXT = 24

@@ -2,27 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from da_component.plugin import (
-    Dialog,
-    Renumbering,
-    Turn,
-    TurnView,
-    Unit,
-    counted_from,
-    printable,
-    shown_units,
-)
-
-
-def linked_units(dialog: Dialog) -> Iterator[tuple[Turn, list[Unit]]]:
-    """Each turn with its shown units, whose links count the turns and units as they are shown."""
-    renumbering = Renumbering()
-    first = dialog.turns[0].index if dialog.turns else None
-    for index, turn in enumerate(counted_from(first, dialog.turns)):
-        units = shown_units(turn)
-        if turn.units and len(units) != len(turn.units):
-            renumbering.note(index, TurnView.of(turn), turn.units, range(len(units)))
-        yield turn, renumbering.apply(units)
+from da_component.plugin import Dialog, Unit, printable
 
 
 def act_name(unit: Unit) -> str:

@@ -18,6 +18,7 @@ log = logging.getLogger("da_component")
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _LARGEST_WHOLE = 1_048_576, 16_384, 32_767, 10**15
 _SAMPLE_ROWS = 200
 _WIDEST_COLUMN = 70
+_COLUMNS_A_PAGE = 20
 _NUMBER_FORMATS = {"talk_share": "0%", "words_per_minute": "0", "confidence": "0.00"}
 _NOTES = [
     ("act:…", "The units that have this act."),
@@ -50,6 +51,8 @@ class XlsxWriter:
                 unknown = [["The model does not find these, so this sheet is empty."]]
                 cells = (row.values() for row in rows) if mark in summary.marks else unknown
                 book.add(name, columns, cells)
+            if summary.notes:
+                book.add("Notes", ["dialog", "note"], summary.notes, frozen_columns=0)
             book.add("Units", header, units, frozen_columns=0)
             book.add("About", ["column", "meaning"], [*summary.meanings.items(), *_NOTES], 0)
             book.close()
@@ -116,6 +119,8 @@ class _Book:
             sheet.set_column(column, column, width, self._workbook.add_format(style))
             self._write(sheet, 0, column, name, self._heading)
         sheet.set_landscape()
+        if len(header) <= _COLUMNS_A_PAGE:
+            sheet.fit_to_pages(1, 0)
         sheet.repeat_rows(0)
 
     def _write(self, sheet: Any, row: int, column: int, value: Any, *style: Any) -> None:

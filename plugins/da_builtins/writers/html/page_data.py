@@ -18,7 +18,7 @@ from da_builtins.writers.html.meanings import act_meanings
 from da_builtins.writers.summary import new_summary
 from da_builtins.writers.timing import has_times, place_in_time
 from da_builtins.writers.units import act_name, named
-from da_component.plugin import Dialog, Turn, TurnView, WriteRequest
+from da_component.plugin import Dialog, Turn, TurnView, WriteRequest, linked_units
 
 # The user's own columns stay out: a reader could not see that the page holds them.
 _TURN_FIELDS = ("id", "start", "end", "channel", "language")
@@ -40,10 +40,12 @@ class PageData:
         for name, dialog in named(self._request.dialogs):
             boundaries = Boundaries(dialog)
             units = self._units(dialog, boundaries)
+            warning = (dialog.extra or {}).get("note")
             yield _embedded(
                 name=name,
                 timed=has_times(dialog),
                 note=boundaries.trouble,
+                warning=warning if isinstance(warning, str) else None,
                 audio=self._address(dialog.audio),
                 turns=[_turn(turn, self._summary.spelt) for turn in dialog.turns],
                 units=units,
@@ -84,12 +86,13 @@ class PageData:
         unanswered = {(item.turn, item.unit) for item in state.open}
         promised = {(item.turn, item.unit) for item in state.promises}
         numbers: dict[tuple[int, int], int] = {}
+        links = (unit.replies_to for _, own in linked_units(dialog) for unit in own)
         units: list[list[Any]] = []
-        for number, placed in enumerate(place_in_time(dialog)):
+        for number, (placed, link) in enumerate(zip(place_in_time(dialog), links)):
             turn, unit = dialog.turns[placed.turn], placed.unit
             if not units or units[-1][0] != placed.turn:
                 first, offset = number, _utf16_offsets(turn.text)
-            link, place = unit.replies_to, (placed.turn, number - first)
+            place = placed.turn, number - first
             is_timed = not turn.words and (unit.start, unit.end) != (None, None)
             details = {
                 "tags": unit.dimensions,
@@ -107,7 +110,7 @@ class PageData:
             details = {key: value for key, value in details.items() if value}
             if link and (link.turn, link.unit) in numbers:
                 details["replies_to"] = numbers[link.turn, link.unit]
-            numbers[placed.turn if turn.index is None else turn.index, place[1]] = number
+            numbers[place] = number
             self._acts[act := act_name(unit)] = None
             units.append(
                 [

@@ -40,5 +40,8 @@ const dialogs = [...document.querySelectorAll("script.dialog")].map((script, pla
   return dialog;
 });
 
+/** As in the summary, a speaker who has no role stands for one. */
+const roleOf = (turn) => turn.fields.role ?? turn.speaker;
+
 /** Where each of a turn's words begins. */
 const wordStarts = (turn) => turn.fields.word_starts ?? [...turn.text.matchAll(/\S+/g)].map((word) => word.index);

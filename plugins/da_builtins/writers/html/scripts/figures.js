@@ -1,6 +1,6 @@
 // The summary: a row of figures for each speaker, or for each role over all dialogs.
 
-const seconds = (value) => `${value.toFixed(1)} s`;
+const seconds = (value) => `${(Math.round(10 * value) / 10).toFixed(1)} s`;
 // Each figure's heading, how it is written, and the filter that shows what it counts.
 const FIGURES = {
   dialogs: ["Dialogs"],

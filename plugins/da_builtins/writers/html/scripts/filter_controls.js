@@ -6,7 +6,8 @@ let actsOnOffer = [];
 /** What is on offer keeps its order while the filters change. One that is set is always there. */
 function offerFilters(units, turns) {
   actsOnOffer = ranked(units, (unit) => unit.act).map(([act]) => act);
-  for (const [id, everyone, nameOf] of [["role", "any", (turn) => turn.fields.role], ["speaker", "everyone", (turn) => speakerName(turn.speaker)]]) {
+  const hasRoles = turns.some((turn) => turn.fields.role);
+  for (const [id, everyone, nameOf] of [["role", "any", (turn) => hasRoles && roleOf(turn)], ["speaker", "everyone", (turn) => speakerName(turn.speaker)]]) {
     const names = [...new Set(turns.map(nameOf)).add(filters[id])].filter(Boolean).sort();
     fill(byId(id), element("option", { value: "" }, everyone));
     for (const name of names) byId(id).append(element("option", { value: name }, name));

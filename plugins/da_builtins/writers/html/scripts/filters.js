@@ -37,7 +37,7 @@ function sift(units) {
   for (const unit of units) {
     const confidence = unit.confidence ?? 1;
     if (confidence < lowest || confidence > highest) continue;
-    if ((role && unit.turn.fields.role !== role) || (speaker && speakerName(unit.speaker) !== speaker)) continue;
+    if ((role && roleOf(unit.turn) !== role) || (speaker && speakerName(unit.speaker) !== speaker)) continue;
     if (words && !words.test(unit.text)) continue;
     const [hasAct, hasMark] = [!acts.size || acts.has(unit.act), !mark || unit[mark]];
     if (hasMark) actCounts.set(unit.act, (actCounts.get(unit.act) ?? 0) + 1);

@@ -17,6 +17,7 @@ const sideCharts = (all, shown, mostSpeakers) =>
   element("div", {}, shown.length > 0 && [mixChart(all, shown, mostSpeakers), successionGraph(shown), tagTree(shown)]);
 
 const dialogView = (shown) => [
+  current.warning && element("p", { class: "card warning" }, element("b", {}, "Note: "), current.warning),
   figureTable(current.figures, ["speaker"], isChanged(current)),
   current.units.length > 0 && (printing ? printedTimeline : timeline)(current, shown),
   element("div", { class: "columns" }, conversation(current, shown), sideCharts(current.units, shown, 3 * SPEAKERS_ACROSS)),

@@ -38,7 +38,7 @@ function dialogTable(shown) {
   const body = element("tbody");
   const more = paged("dialogs", body, rows, (dialog) =>
     element("tr", {},
-      element("td", {}, linkTo(dialog, null, dialog.name)),
+      element("td", {}, linkTo(dialog, null, dialog.name), dialog.warning && element("small", { class: "warning" }, shortened(dialog.warning, 120))),
       columns.slice(1).map(([name, value]) => element("td", { class: "number" }, written(name, value(dialog)))),
       element("td", { class: "commonest" }, ranked(found.get(dialog) ?? [], (unit) => unit.act).slice(0, 2).map(([act, own]) =>
         element("span", actAttributes(act), `${actName(act)} ${percent(own.length / dialog.units.length)}`)))),
