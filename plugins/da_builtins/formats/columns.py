@@ -95,7 +95,13 @@ def rows_below(rows: Sequence[list[str]], header: Row, first: int) -> dict[int, 
     """By their numbers, from `first`, the rows that are neither empty nor the header again."""
     if len(rows) * len(header) > limits.TABLE_CELLS:
         raise InputError(f"the table has over {limits.TABLE_CELLS:,} cells, the limit; split it.")
-    return {n: row for n, row in enumerate(rows, first) if "".join(row).strip() and row != header}
+    return {n: row for n, row in enumerate(rows, first) if _is_filled(row) and row != header}
+
+
+def _is_filled(row: Row) -> bool:
+    """Markdown draws a rule under the header."""
+    cells = "".join(row)
+    return bool(cells.strip("-: ") if "---" in cells else cells.strip())
 
 
 def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) -> dict[str, int]:

@@ -12,6 +12,7 @@ from da_builtins.formats.columns import (
     likeness,
     rows_below,
 )
+from da_builtins.formats.notation import is_foreign
 from da_builtins.formats.rows import Table
 from da_component.plugin import Dialog, InputError, Source, limits
 
@@ -24,7 +25,7 @@ class Delimited:
     def recognises(self, source: Source) -> bool:
         if source.suffix in (".csv", ".tsv", ".tab", ".psv"):
             return True
-        if source.is_json or source.options.patterns:
+        if source.is_json or source.options.patterns or is_foreign(source.head):
             return False
         known, cells, _, _ = _layout(source.head.replace("\r", "\n"), source.options.columns)
         return known > 1 and known >= cells / 3 and "\0" not in source.head
@@ -57,7 +58,7 @@ def _layout(text: str, wanted: Mapping[str, str]) -> tuple[int, int, str, int]:
 
 def _rows(text: str, separator: str, lines_above: int) -> list[list[str]]:
     csv.field_size_limit(max(csv.field_size_limit(), 4 * limits.TURN_CHARACTERS))
-    spaced = f"{separator} " in text[: text.find("\n")]
+    spaced = f"{separator} " in text[: text.find("\n")] and f'{separator} "' in text
     reader = csv.reader(
         io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True
     )

@@ -11,6 +11,7 @@ _FIELD = re.compile(
     r"(?:\w+ ){0,2}(?:date|time|duration|length|id|title|subject|topic|location|language|file"
     r"|(?:file|sur|user)?name|address|e-?mail|phone|tel|mobile|number|(?:post|zip)?code|zip|city"
     r"|country|birth|dob|amount|total|price|reference|password|url|link|keywords)"
+    r"|note|p\.?s\.?|n\.?b\.?|error|warning|edit|update|example|reason|status|by"
     r"|participants|attendees|speakers|present|transcriber|transcribed by"
     r"|.*\b(?:19|20)\d\d",  # Of a date before its time, as in `March 12, 2024, 10:01AM`.
     re.IGNORECASE,
@@ -24,6 +25,21 @@ _EVERYDAY_WORD = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 80
+ROLE = re.compile(
+    r"user|human|customer|client|caller|visitor|guest|patient|student|agent|assistant|bot|ai|system"
+    r"|operator|doctor|teacher|interview(?:er|ee)|in(?:bound|coming)?|out(?:bound|going)?"
+    r"|(?:speaker|spk|s|u)[ _]?\d+|\S+@\S+|\+\d{7,}",
+    re.IGNORECASE,
+)
+_FOREIGN = re.compile(
+    r"%PDF|\{\\rtf|<\?xml|(?i:<!doctype|<(?:html|body|div|p|table)[ >])|<\|\w+\|>|\[*\{'"
+    r"|\[Script Info\]|BEGIN:V|\$ ?\w+, \w+\s+\+|(?:.+\n){1,60}(?i:MIME-Version|Message-ID): "
+)
+
+
+def is_foreign(head: str) -> bool:
+    """Markup, code, mail, SALT and the like have labels before colons, but those are no names."""
+    return bool(_FOREIGN.match(head))
 
 
 def with_padded_times(text: str) -> str:
@@ -54,6 +70,10 @@ def is_name(label: str) -> bool:
         and _is_capitalised(label)
         and not _EVERYDAY_WORD.fullmatch(label)
     )
+
+
+def is_person(value: object) -> bool:
+    return type(value) is str and (bool(ROLE.fullmatch(value)) or is_name(value))
 
 
 def split_label(line: str) -> tuple[str, str]:

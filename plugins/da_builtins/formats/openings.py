@@ -45,7 +45,8 @@ def openings_in(
             if (fields := pattern.match(lines, place)) is not None:
                 if not layout.dated or fields["dated"]:
                     stop = place + len(pattern.timed)
-                    speaker = tidy_name((fields.pop("speaker", None) or "").strip(_AROUND_NAME))
+                    label = (fields.pop("speaker", None) or "").strip(_AROUND_NAME)
+                    speaker = tidy_name(label)
                     openings.append(Opening(place, stop, speaker, fields.pop("text") or "", fields))
                 break
     return openings
@@ -209,7 +210,8 @@ def _fields(named: list[Opening], counts: Counter[str], lines: Sequence[Line]) -
     for one, other in [*neighbours, *reversed(neighbours)]:
         if one.speaker in fields or other.speaker in fields:
             fields |= {one.speaker or "", other.speaker or ""}
-    for one, _ in neighbours:
+    announced = [each for each in odd if lines[each.place - 1].whole.endswith(":") and each.text]
+    for one in [*(one for one, _ in neighbours), *announced]:
         above = lines[one.place - 1].whole
         if one.place <= named[0].place or above.endswith("?"):  # Several may answer a question.
             break

@@ -14,24 +14,33 @@ _REACH = 160  # A stamp lies within so many characters of its line's start.
 
 _MAY_BE_STAMPED = re.compile(r"\d(?::|\.| ?h ?)\d\d|\d\.\ds")
 _MONTH = r"[^\W\d]{3,10}\.?"
+_ENGLISH_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+_WEEKDAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]{0,3}day)?,? "
 _DATE = (
-    r"\d{1,4}\u200f?[-/.年]\s?\d\d?\u200f?[-/.月]\s?\d{1,4}"
-    rf"|\d\d?\.?[ -]{_MONTH}(?:[ -]\d{{4}}|-\d\d)|{_MONTH} \d\d?, \d{{4}}"
+    rf"(?:{_WEEKDAY})?(?:\d{{1,4}}\u200f?[-/.年년]\s?\d\d?\u200f?[-/.月월]\s?\d{{1,4}}"
+    rf"|\d\d?\.?[ -]{_MONTH}(?:[ -]\d{{4}}|-\d\d)|{_MONTH} \d\d?, \d{{4}})"
+)
+# Without a year, a date is one only where a program would put it.
+_DAY = (
+    rf"(?:^|(?<=\[))(?:{_WEEKDAY})?(?:\d\d?[/.]\d\d?\.?,|{_ENGLISH_MONTH} \d\d?,?"
+    rf"|\d\d? {_ENGLISH_MONTH},?) |(?<=\[)Yesterday |(?<=— )(?:Today|Yesterday) at "
 )
 _HALF_DAY = r"\s?(?:[AaPp]\.?\s?[Mm]\b\.?|[上下]午|Uhr\b|(?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b(?!:))"
 # Between a date and its time, and before the mark that closes them, a locale may put any word.
 _ANY_HALF_DAY = r"(?!\s[A-Z][a-z])[^\d\n:\[\]<]{1,16}?(?=\]|\s[-–]\s[^:]{1,80}:)"
 _DATED = (
-    rf"(?:{_DATE})[^\d\n\[\]]{{1,16}}?\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?:[.,]\d{{1,6}})?"
-    rf"(?:Z|[+-]\d\d:?\d\d|{_ANY_HALF_DAY}|(?:{_HALF_DAY}){{1,2}})?"
-    rf"|{CLOCK}(?:{_HALF_DAY})?,\s(?:{_DATE})"
+    rf"(?:{_DATE}[^\d\n\[\]]{{1,16}}?|{_DAY})"
+    r"\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?"
+    rf"(?:Z|[+-]\d\d:?\d\d| [+-]?\d{{4}}(?=\])| [+-]\d{{4}}|{_ANY_HALF_DAY}|(?:{_HALF_DAY}){{1,2}})?"
+    rf"|{CLOCK}(?:{_HALF_DAY})?,\s(?:{_DATE}|{_ENGLISH_MONTH} \d\d?(?= - ))"
 )
 _SECONDS = r"\d{1,6}\.\d{1,6}s?"
 _STAMPS = (
-    rf"(?<![\d:])(?:(?P<dated>{_DATED})|(?P<timestamp>{CLOCK}{_HALF_DAY})"
+    rf"(?<![\d:])(?:(?P<dated>{_DATED})|(?P<timestamp>{CLOCK}{_HALF_DAY}|(?:[AP]M|오[전후]|[上下]午|午[前後]) ?{CLOCK})"
     rf"|(?P<start>{CLOCK}|(?<=[\[(]){_SECONDS}(?= ?[-–]))"
     rf"(?: ?(?:--?>|-|–) ?(?P<end>{CLOCK}|{_SECONDS}(?=[\])])))?)"
 )
+_EMPHASIS = re.compile(r"^(\*\*|__|\*(?=[^*]{1,80}(?::\*|\*:)))(.*?)\1")
 _PIECE = re.compile(r"\{(\w*)\}|\s+|.", re.DOTALL)
 _TIME = rf"(?P<open>[\[(] ?)?{_STAMP}(?(open) ?[\])])"
 _AFTER_TIME = r"(?:\s{0,8}[-–|:](?:\s|$)|\s|$|(?<=[\])]))\s{0,40}"
@@ -56,12 +65,18 @@ class Line:
 
     def __init__(self, number: int, whole: str) -> None:
         self.number, self.whole = number, whole
-        self.plain = self.masked = _without_markdown(whole) if whole[0] in "*#" else whole
+        self.plain = self.masked = _without_markdown(whole) if whole[0] in "*#_" else whole
         self.stamp = None
         if _MAY_BE_STAMPED.search(self.plain, 0, _REACH) and _STAMP not in whole:
             self.stamp = stamp = _stamps().search(self.plain, 0, _REACH)
             if stamp:
                 self.masked = self.plain[: stamp.start()] + _STAMP + self.plain[stamp.end() :]
+
+    @property
+    def unstamped(self) -> str:
+        """What follows a stamp that begins the line, or else the whole of it."""
+        before, stamp, after = self.masked.partition(_STAMP)
+        return after.lstrip("]) \t") if stamp and before in ("", "[", "(") else self.whole
 
 
 def lines_of(text: str) -> list[Line]:
@@ -77,7 +92,7 @@ def _stamps() -> re.Pattern[str]:
 def _without_markdown(line: str) -> str:
     if (title := line.lstrip("#")) != line and title[:1] == " ":
         line = title.lstrip().partition(" {#")[0] or line  # Google Docs adds an anchor.
-    return line[2:].replace("**", "", 1) if line[:2] == "**" and "**" in line[2:] else line
+    return _EMPHASIS.sub(r"\2", line)
 
 
 @dataclass(frozen=True)
@@ -161,5 +176,5 @@ def _piece(piece: re.Match[str], before: str, after: str, speakers: tuple[str, .
     if before == "{time}":
         return _AFTER_TIME
     if after == "{time}":
-        return r"[\s,|–-]{1,12}"
+        return r"[\s,|•·—–-]{1,12}"
     return r"\s*" if before == ":" else r"(?:\s{1,40}|$)"

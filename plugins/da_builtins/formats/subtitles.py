@@ -2,34 +2,59 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
 
 from da_builtins.formats.accounting import SAMPLE, Reading, check
 from da_builtins.formats.conversations import spelt_alike
-from da_builtins.formats.notation import names_among, split_label, tidy_name, with_padded_times
-from da_builtins.formats.turns import UNNAMED, Run, interleave, join_runs, timed_words, unnamed
-from da_component.plugin import Dialog, InputError, Source, Turn
+from da_builtins.formats.notation import (
+    is_name,
+    names_among,
+    split_label,
+    tidy_name,
+    with_padded_times,
+)
+from da_builtins.formats.openings import openings_in
+from da_builtins.formats.patterns import lines_of
+from da_builtins.formats.text_layouts import TextLayout, users_layout
+from da_builtins.formats.turns import (
+    UNNAMED,
+    VOICE_CHANGE,
+    Run,
+    interleave,
+    join_runs,
+    timed_words,
+    unnamed,
+)
+from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
 _TIME = r"(?:(\d{1,5}):)?(\d\d?):(\d\d?(?:[.,]\d{1,9})?)"
 _TIMING = re.compile(rf"\n[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}[^\n]*")
 _BROKEN_TIMING = re.compile(r"^[ \t]*(?:\d+:\S*[ \t]*-+>|\S*[ \t]*-->[ \t]*\d+:)", re.MULTILINE)
 _SRT_START = re.compile(r"\d+\s{1,9}\d+:\d+:\d+[,.]\d+\s*-->")
+_TITLED_SRT = re.compile(r"[^{\[].{0,120}\n\s{0,9}1\r?\n\d+:\d+:\d+,\d+ -->")
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _NOT_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _STYLE = re.compile(
     r"<rt(?:\.[^\s<>]*)?>[^<>]*</rt>|<lang\.[^<>]*>"
-    r"|</?(?:[biuvc]|ruby|rt|lang|font)(?:\.[^\s<>]*)?(?:(?<=lang|font) [^<>]*)?>"
+    r"|</?(?:[biuvcsp]|ruby|rt|lang|font|span|em|strong|su[bp])(?:\.[^\s<>]*)?"
+    r"(?:(?<=lang|font|span) [^<>]*)?>"
     r"|<\d+:[\d:.]+>|\{\\[^{}]*\}",
     re.IGNORECASE,
 )
+_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ESCAPE = re.compile(r"&#?\w{1,32};")
 _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
-_NUMBERED_VOICE = re.compile(r"\((speaker [\d?]{1,3})\)\s*", re.IGNORECASE)
+_NUMBERED_VOICE = re.compile(
+    r"(?:[(\[]|(?=SPEAKER_))((?i:speaker|spk)[ _]?[\d?]{1,3})(?:[)\]]:?|[|:]|\s|$)\s*"
+)
+_CUE_NAME = re.compile(
+    r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"
+)
 _SBV_TIMING = re.compile(r"^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t\r]*$", re.MULTILINE)
 _NAMED_CUE = re.compile(r"^[\w/-]{1,80}\n[\d:.]{9,12} --> [\d:.]{9,12}\s", re.MULTILINE)
 _TAGGED_CUE = re.compile(r"-->[^\n]{1,200}\n<v[ .]")
@@ -67,17 +92,24 @@ class WebVtt:
             cues = _without_repeated_lines(cues)
         elif _HIGHLIGHT.search(source.text) and _highlight_moves(cues):
             cues = _without_highlights(cues)
-        runs = list(_runs(_parts(cues), source.options.speakers))
+        parts = _parts(cues, source.options)
+        if source.options.speakers and not any(part.tagged for part in parts):
+            raise InputError("no caption begins as --speaker says; mend the option.")
+        runs = list(_runs(parts))
         turns = self.turns(runs)
         # Only where names are lacking can a caption's words be a layout that was not parsed.
-        bare = [run for run in runs[:SAMPLE] if run.speaker is None]
-        lines = [("", " ".join(word.text for word in run.words)) for run in bare]
-        check(Reading(turns=turns, lines=lines, line_count=len(runs[:SAMPLE])), source.options)
+        if not source.options.patterns:
+            bare = [run for run in runs[:SAMPLE] if run.speaker is None]
+            lines = [("", " ".join(word.text for word in run.words)) for run in bare]
+            if len(bare) == len(runs[:SAMPLE]):  # A name may stand on a line of its own.
+                lines = [("", part.whole) for part in parts[:SAMPLE]]
+            count = max(len(lines), len(runs[:SAMPLE]))
+            check(Reading(turns=turns, lines=lines, line_count=count), source.options)
         if turns:
             yield Dialog(turns=turns)
 
     def text(self, source: Source) -> str:
-        return with_padded_times(source.text)
+        return _with_voices_from_cue_names(with_padded_times(source.text))
 
     def turns(self, runs: list[Run]) -> list[Turn]:
         return unnamed(interleave(runs))
@@ -85,7 +117,9 @@ class WebVtt:
 
 class Srt(WebVtt):
     def recognises(self, source: Source) -> bool:
-        return source.suffix == ".srt" or bool(_SRT_START.match(source.head))
+        return source.suffix == ".srt" or bool(
+            _SRT_START.match(source.head) or _TITLED_SRT.match(source.head)
+        )
 
 
 class Sbv(WebVtt):
@@ -100,6 +134,16 @@ class Sbv(WebVtt):
         if all(run.speaker for run in runs):
             return unnamed([join_runs([run]) for run in runs if run.words])
         return super().turns(runs)
+
+
+def _with_voices_from_cue_names(text: str) -> str:
+    """Webex names the speaker in a cue's identifier, and so do others, whose identifiers recur."""
+    found = _CUE_NAME.findall(text, 0, 2**14)
+    names = [name for _, name, _ in found if name]
+    recur = len(set(names)) < len(names) and all(map(is_name, names))
+    if not (recur or any(webex for webex, _, _ in found)):
+        return text
+    return _CUE_NAME.sub(lambda cue: f"\n\n{cue[3]}<v {cue[1] or cue[2]}>", text)
 
 
 def _cues(text: str) -> list[_Cue]:
@@ -185,7 +229,8 @@ def _without_highlights(cues: list[_Cue]) -> list[_Cue]:
     return kept
 
 
-def _parts(cues: list[_Cue]) -> list[_Part]:
+def _parts(cues: list[_Cue], options: ReadOptions) -> list[_Part]:
+    layout, speakers = users_layout(options), tuple(options.speakers)
     parts: list[_Part] = []
     for start, end, text in cues:
         if "<v" in text and len(voices := _VOICE.split(text)) > 1:
@@ -195,9 +240,13 @@ def _parts(cues: list[_Cue]) -> list[_Part]:
                 pairs = [(_plain(name), _plain(inside)), (_NOBODY, _plain(after))]
                 if not any(map(str.isalnum, pairs[1][1])):  # The sentence's own last mark.
                     pairs = [(pairs[0][0], _plain(span))]
-                found += [(name, words, words, True) for name, words in pairs if words]
+                found += [
+                    (name, words.removeprefix(f"{name}: "), words, True)
+                    for name, words in pairs
+                    if words
+                ]
         else:
-            found = [_labelled(line) for line in _plain(text).split("\n") if line]
+            found = [_labelled(line, layout, speakers) for line in _plain(text).split("\n") if line]
         # Only the first part's start is known, and the last part's end.
         for number, part in enumerate(found, 1):
             parts.append(
@@ -206,15 +255,24 @@ def _parts(cues: list[_Cue]) -> list[_Part]:
     return parts
 
 
-def _labelled(line: str) -> tuple[str, str, str, bool]:
-    if line[0] == "(" and (voice := _NUMBERED_VOICE.match(line)):  # As whisper.cpp writes it.
+def _labelled(
+    line: str, layout: TextLayout | None, speakers: tuple[str, ...]
+) -> tuple[str, str, str, bool]:
+    if layout:
+        for found in openings_in(lines_of(line), layout, speakers):
+            return found.speaker or "", found.text, line, bool(found.speaker)
+        return "", line, line, False
+    if line[0] in "([S" and (
+        voice := _NUMBERED_VOICE.match(line)
+    ):  # As Whisper's variants have it.
         return _NOBODY if "?" in voice[1] else voice[1], line[voice.end() :], line, True
-    return *split_label(line), line, False
+    label, words = split_label(line)
+    return label.removeprefix("- "), words, line, False
 
 
 def _plain(text: str) -> str:
     if "<" in text or "{" in text:
-        text = _STYLE.sub("", text)
+        text = _STYLE.sub("", _BREAK.sub("\n", text))
     return (
         _ESCAPE.sub(lambda found: html.unescape(found[0]), text) if "&" in text else text
     ).strip()
@@ -231,27 +289,34 @@ def _names(parts: list[_Part]) -> set[str]:
     return names
 
 
-def _runs(parts: list[_Part], speakers: Sequence[str]) -> Iterator[Run]:
+def _runs(parts: list[_Part]) -> Iterator[Run]:
     for part, label in zip(
         parts, spelt_alike([tidy_name(p.label) if "\xa0" in p.label else p.label for p in parts])
     ):
         part.label = label
-    wanted = set(map(str.casefold, speakers))
-    names = {p.label for p in parts if p.label.casefold() in wanted} if wanted else _names(parts)
+    names = _names(parts)
     opening = [part.label in names or part.tagged for part in parts if part.start is not None]
     # Where nearly every cue has a name, one without is by someone unknown. Else it goes on.
     always_named = sum(opening) >= 0.9 * len(opening)
     speaker: str | None = None
-    run = None
+    run, began = None, None
+    words: str | None
     for number, part in enumerate(parts):
+        if changes := part.whole.endswith(VOICE_CHANGE):
+            part.words, part.whole = (
+                e.removesuffix(VOICE_CHANGE) for e in (part.words, part.whole)
+            )
         if part.label and (part.tagged or part.label in names):
             speaker, words = part.label, part.words
         elif dash := _NEW_VOICE.match(part.whole):
             speaker, words = f"{UNNAMED}{number}", part.whole[dash.end() :]
         elif part.start is None and run:
-            run.words += timed_words(part.whole, None, part.end)
-            continue
+            words = None
+            run.words += timed_words(part.whole, None if run.words else began, part.end)
         else:
             speaker, words = None if always_named else speaker, part.whole
-        run = Run(timed_words(words, part.start, part.end), speaker)
-        yield run
+        if words is not None:
+            run, began = Run(timed_words(words, part.start, part.end), speaker), part.start
+            yield run
+        if changes:
+            speaker = f"{UNNAMED}{number}+"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from da_component.plugin import Dialog, InputError, Source, Turn
 
 _TIER = re.compile(r"([*%@])([^:\n]*)(?::\s*(.*))?", re.DOTALL)
+_EXCERPT = re.compile(r"(?:[*@\t].*\n){0,20}\*\w+:\s.*\n%\w+:\s")
 _BULLET = re.compile(r"[\x15•][^\x15•]{0,200}?(\d{1,12})_(\d{1,12})[\x15•]")
 # Codes in brackets, events, pauses, omitted words, linkers and the marks of special forms.
 _CODE = re.compile(
@@ -16,7 +17,9 @@ _CODE = re.compile(
 
 class Talkbank:
     def recognises(self, source: Source) -> bool:
-        return source.suffix == ".cha" or source.head.startswith(("@UTF8", "@Begin"))
+        if source.suffix == ".cha" or source.head.startswith(("@UTF8", "@Begin")):
+            return True
+        return bool(_EXCERPT.match(source.head))
 
     def read(self, source: Source) -> Iterator[Dialog]:
         turns, notes = [], []

@@ -11,7 +11,8 @@ _SPOKEN = re.compile(r"(\d{1,9}) (\w\w?)")
 _MILLISECONDS = re.compile(r"(?:ms|millis|milliseconds)\W*$", re.IGNORECASE)
 _SLOWEST_CHARACTER = 10.0  # Speech takes about 0.07 s for one, or 70 ms.
 _MOST_WORDS_A_SECOND = 12
-_EARLIEST_HOUR = 5  # Few recordings run for so many hours, or are silent for so many minutes.
+EARLIEST_HOUR = 5
+"""Few recordings run for so many hours, or are silent for so many minutes."""
 SINCE_1970 = 1e9
 """From here on, a number is a date in seconds or less since 1970."""
 
@@ -64,14 +65,17 @@ def are_milliseconds(
     return votes > 0
 
 
-def are_times_of_day(clocks: Sequence[str], texts: Sequence[str]) -> bool:
+def are_times_of_day(
+    clocks: Sequence[str], texts: Sequence[str], earliest_hour: int = EARLIEST_HOUR
+) -> bool:
     """Whether stamps such as `10:01` or `14:30:00` are no places in a recording.
 
     Those begin near zero, and leave time for the words between them.
     """
     if not clocks or not all(map(_TIME_OF_DAY.fullmatch, clocks)):
         return False
-    if int(clocks[0].partition(":")[0]) >= _EARLIEST_HOUR:
+    first, *rest = clocks[0].split(":")
+    if int(first) >= (earliest_hour if len(rest) > 1 else EARLIEST_HOUR):
         return True
     words = sum(len(text.split()) for text in texts[:-1])
     return words > _MOST_WORDS_A_SECOND * (abs(seconds(clocks[-1]) - seconds(clocks[0])) + 1)

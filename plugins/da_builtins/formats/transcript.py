@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any
 
 from da_builtins.formats.accounting import Reading, check
 from da_builtins.formats.conversations import by_conversation, spelt_alike
-from da_builtins.formats.notation import is_field, with_padded_times
+from da_builtins.formats.notation import is_field, is_foreign, with_padded_times
+from da_builtins.formats.notices import is_credit, is_notice, programs_own
 from da_builtins.formats.openings import (
     SENTENCE_ENDS,
     Opening,
@@ -19,24 +20,23 @@ from da_builtins.formats.patterns import Line, lines_of
 from da_builtins.formats.records import own_key
 from da_builtins.formats.text_layouts import (
     CHAT_EXPORTS,
-    NOTICE,
-    TRANSCRIPTION,
     ZOOM_CHAT,
     TextLayout,
     users_layout,
 )
 from da_builtins.formats.times import are_times_of_day, written_seconds
-from da_builtins.formats.turns import Run, join_runs, timed_words
+from da_builtins.formats.turns import VOICE_CHANGE, Run, join_runs, timed_words
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript")
 _MOST_HEADING_LINES = 20
 _SPEECH = re.compile(
     r"(?i:\b(?:I|you|your|hello|hi|hey|thanks?|please|sorry|welcome|good (?:morning|afternoon"
-    r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s)\b)|, [a-z]+ [a-z]+|(?:\b[a-z]+ ){6}"
+    r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s|danke?|gracias|merci|grazie|obrigad[oa]"
+    r"|this is)\b)|\b(?:we|my|me|our|is|are|can|seems|speaking)\b|, [a-z]+ [a-z]+|(?:\b[a-z]+ ){6}"
 )
+_VERB = re.compile(r" (?:said|says|wrote|to Everyone)$")
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[-!#().+_*\[\]=<>&~])")
-_VOICE_CHANGE = "[SPEAKER_TURN]"  # Of whisper.cpp.
 _OUR_FIELDS = ("open", "initials", "dated", "timestamp", "start", "end", "dialog")
 
 
@@ -45,9 +45,9 @@ class Transcript:
     any_text = True
 
     def recognises(self, source: Source) -> bool:
-        if "\0" in source.head or source.head.startswith(("%PDF", "{\\rtf", "<?xml")):
+        if "\0" in source.head or source.is_json:
             return False
-        if source.is_json:
+        if is_foreign(source.head) and not source.options.patterns:
             return False
         if source.suffix in _TEXT_SUFFIXES or users_layout(source.options):
             return True
@@ -73,10 +73,12 @@ class ZoomChat:
 def read_transcript(
     text: str, options: ReadOptions, layout: TextLayout | None = None
 ) -> list[Dialog]:
+    if options.speakers and "\n" not in text.strip():  # A whole conversation on one line.
+        text = re.sub(rf" (?=(?:{'|'.join(map(re.escape, options.speakers))}): )", "\n", text)
     lines = lines_of(with_padded_times(text))
-    unspoken = [{"text": line.whole} for line in lines if NOTICE.match(line.plain)]
+    unspoken = [{"text": line.whole} for line in lines if is_credit(line.plain)]
     if unspoken:
-        lines = [line for line in lines if not NOTICE.match(line.plain)]
+        lines = [line for line in lines if not is_credit(line.plain)]
     if not layout:
         layout = find_layout(lines) if not options.patterns else None
         layout = layout if layout in CHAT_EXPORTS else users_layout(options) or layout
@@ -86,9 +88,13 @@ def read_transcript(
     if not openings and lines and users_layout(options):
         raise InputError("no line begins as --pattern or --speaker says; mend the option.")
     top, openings = _below_heading(lines, openings, layout)
-    for opening, name in zip(openings, spelt_alike([each.speaker for each in openings])):
+    names = _without_verb([each.speaker for each in openings])
+    for opening, name in zip(openings, spelt_alike(names)):
         opening.speaker = name
     entries, left = _entries(lines, top, openings, layout, unspoken)
+    aside = programs_own([each.speaker for each in entries], [each.text for each in entries])
+    unspoken += [{"speaker": each.speaker, "text": each.text} for each in compress(entries, aside)]
+    entries = [each for each, own in zip(entries, aside) if not own]
     if options.patterns:  # The user has said what the opening lines hold.
         opened = {f"line {lines[each.place].number}: " for each in openings}
         left = [(place, line) for place, line in left if place not in opened]
@@ -108,6 +114,13 @@ def read_transcript(
     ]
 
 
+def _without_verb(labels: list[str | None]) -> list[str | None]:
+    """Some programs write `Anna said:` above every message."""
+    if all(_VERB.search(label) for label in set(labels) if label):
+        return [label and _VERB.sub("", label) for label in labels]
+    return labels
+
+
 def _below_heading(
     lines: Sequence[Line], openings: list[Opening], layout: TextLayout
 ) -> tuple[int, list[Opening]]:
@@ -122,7 +135,8 @@ def _below_heading(
     for place, line in enumerate(lines[:first] if layout not in CHAT_EXPORTS else ()):
         label, colon, _ = line.plain.partition(":")
         listed = place and lines[place - 1].plain.isupper()  # As under Otter's `SUMMARY KEYWORDS`.
-        if not (listed or (colon and is_field(label))) and _is_speech(line.plain):
+        known = listed or (colon and is_field(label.strip("[]"))) or is_notice(line.plain, ())
+        if not known and _is_speech(line.plain):
             return place, openings
     return first, openings
 
@@ -152,12 +166,17 @@ def _entries(
     for opening, stop in zip([*loose, *openings], stops):
         own = [(lines[opening.stop - 1], opening.text)] if opening.text else []
         for line in lines[opening.stop : stop]:
-            if _is_teams_notice(line.plain, names):
+            # In a chat's export, only a line with a stamp can be the program's.
+            if names and not layout.dated and is_notice(line.unstamped, names):
                 unspoken.append({"text": line.whole})
             else:
                 own.append((line, line.whole))
         text = "\n".join([words for _, words in own])
-        if notice.match(text) or (layout.dated and _is_event(opening.speaker, names)):
+        if (
+            notice.match(text)
+            or (layout.dated and _is_event(opening.speaker, names))
+            or (names and not opening.speaker and is_notice(text, names))
+        ):
             unspoken.append({"text": " ".join(each.whole for each in lines[opening.place : stop])})
             continue
         if layout.remark:
@@ -185,16 +204,6 @@ def _without_remarks(text: str, opening: Opening, remark: str, unspoken: list[An
     return re.sub(remark.replace("{speaker}", re.escape(opening.speaker or "")), taken, text)
 
 
-def _is_teams_notice(line: str, names: set[str]) -> bool:
-    if len(line) > 140 or "ri" not in line or not TRANSCRIPTION.search(line):
-        return False
-    words = line.split(" ")
-    return any(
-        " ".join(words[:length]) in names and TRANSCRIPTION.fullmatch(" ".join(words[length:]))
-        for length in range(1, len(words))
-    )
-
-
 def _is_event(label: str | None, names: set[str]) -> bool:
     """Whether a dated line is as `Anna changed the subject to "Plan: May"`, with no speaker."""
     if not label or '"' in label or "“" in label:
@@ -214,7 +223,8 @@ def _turns(entries: list[Opening], layout: TextLayout) -> Iterator[Turn]:
         stamps = [each.fields["start"] or "" for each in timed]
         told = any("{start}" in pattern for pattern in layout.patterns)
         spans = any(each.fields.get("end") for each in timed)
-        of_day = not (told or spans) and are_times_of_day(stamps, [each.text for each in timed])
+        texts = [each.text for each in timed]
+        of_day = not (told or spans) and are_times_of_day(stamps, texts, layout.earliest_hour)
 
     def kind(entry: Opening) -> tuple[str | None, bool]:
         return entry.speaker, not of_day and bool(entry.fields.get("start"))
@@ -223,9 +233,9 @@ def _turns(entries: list[Opening], layout: TextLayout) -> Iterator[Turn]:
         if captions:
             turns: list[list[Run]] = [[]]
             for each in group:
-                if words := timed_words(each.text.removesuffix(_VOICE_CHANGE), *_span(each)):
+                if words := timed_words(each.text.removesuffix(VOICE_CHANGE), *_span(each)):
                     turns[-1].append(Run(words, speaker))
-                if each.text.endswith(_VOICE_CHANGE):
+                if each.text.endswith(VOICE_CHANGE):
                     turns.append([])
             yield from map(join_runs, filter(None, turns))
             continue

@@ -27,7 +27,9 @@ _BARE_PAUSE = 1.0  # over a backchannel, where no punctuation shows that the sen
 _OPEN_PAUSE = 3.0  # over a backchannel, where it does
 _MOST_BACKCHANNELS = 8
 _LONGEST_WORD = 20.0
-_NO_SPEECH = "[BLANK_AUDIO]"  # Of whisper.cpp.
+_NO_SPEECH = re.compile(r"\[BLANK_AUDIO\]|<\|[\w.]{1,24}\|>")  # Whisper's own tokens.
+VOICE_CHANGE = "[SPEAKER_TURN]"
+"""With this, whisper.cpp ends a caption after which someone else speaks."""
 UNNAMED = "\n"
 """Begins the stand-in name of a voice that is only known to be another."""
 
@@ -44,7 +46,7 @@ class Run(Struct, gc=False):
 
 def timed_words(text: str, start: float | None, end: float | None) -> list[Word]:
     """Only the first word's start and the last word's end are known; the rest are not made up."""
-    pieces = text.replace(_NO_SPEECH, "").split()
+    pieces = (_NO_SPEECH.sub("", text) if "[" in text or "<" in text else text).split()
     if start is not None and end is not None and end < start:
         end = None
     if len(pieces) == 1:

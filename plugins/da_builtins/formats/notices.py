@@ -1,0 +1,77 @@
+"""What programs write among people's words, in any format."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+EMOJI = "\u2600-\u27bf\U0001f000-\U0001faff"
+
+_CHAT = r"(?:chat|meeting|conversation|call|room|session|group|channel)"
+_CREDIT = re.compile(
+    r"\W{0,4}(?:This editable transcript was computer generated"
+    r"|(?:Meeting|Transcription) ended after \d+:"
+    r"|Transcribed (?:by|with) (?:https?://)?\S+\.[a-z]{2,4}(?:\W*$|\. Go Unlimited))"
+)
+_STATUS = re.compile(
+    rf"(?:\*\*\*|-!-|-->|<--) \S.*|--- .* ---|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
+    rf"|(?i:(?:end|start) of (?:the )?(?:transcript|recording|audio|interview|file|{_CHAT}))"
+    rf"|(?:{_CHAT.title()}|Recording) (?i:started|ended|closed)(?:\W.{{0,12}}\d.*)?)\W{{0,4}}"
+)
+_EVENT = re.compile(
+    rf"(?:has )?(?:joined|left|entered|exited|ended) the {_CHAT}\W{{0,4}}"
+    # Teams's `started transcription`, in several languages.
+    r"|(?:\w+ ){1,3}(?i:trans[ck]ri|trascri)(?:p[tc]|z|ç)\w+(?: \w+)?"
+)
+_MAY_BE_EVENT = re.compile(rf" the {_CHAT}|(?i:trans?[ck]ri)")
+_LONGEST = 160
+_MACHINES = frozenset(["assistant", "ai", "gpt", "bot", "model"])
+
+NOT_SAID = (
+    "type|kind|message_type|event_type=system|notice|notification|activity|service|join|leave"
+    "|placeholder|function_call|function_call_output|reasoning|tool_call|tool_result|tool_use"
+)
+"""The condition, as in `paths.py`, of a message or a row that says itself that it is no speech."""
+
+
+def is_credit(line: str) -> bool:
+    """A line of Meet's or Otter's, which is no speech wherever it stands."""
+    return bool(_CREDIT.match(line))
+
+
+def is_notice(line: str, names: Collection[str | None]) -> bool:
+    """Of a line that bears no speaker's label, in a conversation of these names."""
+    return len(line) < _LONGEST and (bool(_STATUS.fullmatch(line)) or tells_of(line, names))
+
+
+def tells_of(line: str, names: Collection[str | None]) -> bool:
+    """Whether it is as `Anna Lee left the chat`, with one of these names."""
+    if len(line) > _LONGEST or not _MAY_BE_EVENT.search(line):
+        return False
+    words = line.split(" ")
+    return any(
+        " ".join(words[:length]) in names and _EVENT.fullmatch(" ".join(words[length:]))
+        for length in range(1, len(words))
+    )
+
+
+def system_speaks(speakers: Sequence[str | None]) -> bool:
+    """Whether `system` is a party, as in corpora of dialog systems, and no prompt or notice."""
+    names = [(name or "").lower() for name in speakers]
+    others = Counter(name for name in names if name != "system")
+    if others.keys() & _MACHINES:
+        return False
+    places = [place for place, name in enumerate(names) if name != "system"]
+    return len(others) < 2 or places[-1] - places[0] + 1 - len(places) >= max(others.values()) / 2
+
+
+def programs_own(speakers: Sequence[str | None], texts: Sequence[str]) -> list[bool]:
+    """For each message of one conversation, whether it is a prompt or a notice."""
+    names = set(filter(None, speakers))
+    system = {name for name in names if name.lower() == "system"}
+    if system and system_speaks(speakers):
+        system = set()
+    return [
+        speaker in system
+        or (tells_of(text, [speaker]) if speaker else bool(names) and is_notice(text, names))
+        for speaker, text in zip(speakers, texts)
+    ]
