@@ -1,13 +1,16 @@
 """Turn a file's bytes into text, or say why they leave doubt."""
 
 import json
+import re
 from contextlib import suppress
 
 from da_component.errors import InputError
 
 # Short texts score much alike in several code pages, and most files are in the Western one.
-_WEIGHTS = {"Windows-1252": 1.5}
-_DOUBT = 0.8
+_WEIGHTS = {"Windows-1252": 1.35}
+_DOUBT = 0.7
+# A typographic mark, an emoji or an accent in a Latin word, as only UTF-8 writes them.
+_UTF8_SIGN = re.compile(rb"[ -~]{2}(?:\xe2\x80|\xf0\x9f)|[a-z]{2}\xc3[\xa0-\xbf][a-z ]")
 _SAMPLE_BYTES = 200_000
 
 
@@ -29,7 +32,8 @@ def decoded(data: bytes, encoding: str | None) -> str:
 
 def _mostly_utf8(data: bytes) -> bool:
     text = data.decode(errors="replace")
-    return 2 * text.count("\ufffd") <= len(text) - len(text.encode("ascii", "ignore"))
+    bad, accented = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    return 2 * bad <= accented or len(_UTF8_SIGN.findall(data)) > bad / 20
 
 
 def _code_page(data: bytes) -> str:

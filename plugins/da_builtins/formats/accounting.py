@@ -12,11 +12,15 @@ from itertools import pairwise
 from typing import Any
 
 from da_builtins.formats.notation import ROLE, is_person
-from da_builtins.formats.paths import Steps, leaves, plain_key, value_at
-from da_builtins.formats.unparsed import SAMPLE, unparsed_layout
+from da_builtins.formats.paths import Steps, holds_all, leaves, plain_key, value_at
+from da_builtins.formats.unparsed import SAMPLE, names_in_cells, unparsed_layout
 from da_component.plugin import InputError, ReadOptions, Turn
 
 _ERRORS = "error.message|error.msg|err_msg|error_message|errorMessage|failure_detail|error"
+_FAILED = (
+    "status|type|code=error|failed|400|401|402|403|404|413|429|500|502|503",
+    "!role|from|sender|author|speaker|user",
+)
 _NOT_SPEECH = re.compile(
     r"tool|function|call|argument|attach|file|embed|photo|image|video|gif|sticker|share|reaction"
     r"|poll|meta|reason|thinking|thought|signature|mime|type$|role$|status$|ur[il]$|id$|name$"
@@ -30,6 +34,17 @@ _ANNOTATION = re.compile(
 _WHO = re.compile(r"speaker|spk|author|sender|participant|party|nick|handle|(?:^|from|is)user")
 _GROUP = re.compile(r"(?:[a-z](?:Id|ID)|(?i:[\W_](?:id|uuid|no|number|key|sid)))$")
 _NOT_GROUP = re.compile(r"turn|user|agent|author|sender|speaker|customer|reply|parent|model|phone")
+_CONVERSATION = re.compile(
+    r"(?:conv(?:o|ersation)?|dialog(?:ue)?|thread|session|chat|ticket|case|call|room|meeting"
+    r"|interaction|interview|episode)(?:s?id|uuid|key|no|nr|num|number|idx|index|name|title|ts)?"
+)
+_PLACE = re.compile(r"(?:channel|group|topic)(?:id|name)|channel|cid")
+_OTHER_SIDE = re.compile(
+    r"(?:bot|ai|assistant|agent|model|gpt|llm)?(?:response|reply|completion)(?:text|message)?"
+    r"|(?:bot|ai|assistant)(?:message|text|answer|output|utterance)"
+)
+_AUTHORS = "role|author|sender|speaker"
+_TEXTS = "content|text|body|message"
 
 
 @dataclass(kw_only=True, slots=True)
@@ -47,19 +62,25 @@ class Reading:
     """Text as it went into the turns, with its place, where a layout may be left in it."""
     line_count: int = 0
     """Of the whole text, if `lines` are only some."""
+    cells: Sequence[tuple[str, str]] = ()
+    """The texts of turns without a speaker, with their places, where they may begin with one."""
+    around: Any = None
+    """The record in which the messages were found."""
     grouped: bool = True
     """False if the records could be of several conversations, and nothing says which."""
 
 
 def check(reading: Reading, options: ReadOptions) -> None:
     """Raise InputError for the first thing that the reading does not account for."""
-    for faults in _lost_words, _lost_speakers, _lost_conversations, _lost_layout:
+    for faults in _lost_words, _lost_messages, _lost_speakers, _lost_conversations, _lost_layout:
         for fault in faults(reading, options):
             raise InputError(fault)
 
 
 def vendors_error(record: Any) -> str | None:
     said = value_at(record, _ERRORS) if type(record) is dict else None
+    if not said and type(record) is dict and holds_all(record, _FAILED):
+        said = value_at(record, "message|description|detail|text")
     return f"its maker reports an error ({str(said)[:200]}); run that job again." if said else None
 
 
@@ -83,6 +104,43 @@ def _lost_words(reading: Reading, _: ReadOptions) -> Iterator[str]:
                 f"{place}no words were found where they were expected, but `{path}` holds some; "
                 f"say where they are, as in --column 'text={path}|text|content'."
             )
+
+
+def _lost_messages(reading: Reading, options: ReadOptions) -> Iterator[str]:
+    """Speech that stands beside the turns: the replies in a column, or a ticket's first post."""
+    labelled = any(turn.units for turn in reading.turns[:SAMPLE])
+    if "text" not in options.columns and not labelled and not reading.speakers:
+        for path, cells in _columns(reading.fields).items():
+            prose = sum(type(cell) is str and " " in cell for cell in cells)
+            if _is_reply(path) and prose > min(len(reading.turns), SAMPLE) / 2:
+                yield (
+                    f"`{path[0][:80]}` seems to hold the replies; give each message a row of its "
+                    "own, or name the one text to read with --column text=."
+                )
+    if reading.around is not None and "messages" not in options.columns:
+        said = {turn.text.strip() for turn in reading.turns}
+        for path, text in _beside(reading.around, ()):
+            if text.strip() not in said:
+                yield (
+                    f"`{'.'.join(path)[:80]}` seems to be a message outside the list of them; move "
+                    "it there, or name the list with --column messages= to leave it out."
+                )
+
+
+def _is_reply(path: Steps) -> bool:
+    return len(path) == 1 and bool(_OTHER_SIDE.fullmatch(plain_key(path[0])))
+
+
+def _beside(node: Any, path: Steps) -> Iterator[tuple[Steps, str]]:
+    for key, value in node.items() if type(node) is dict and len(path) < 4 else ():
+        value = value[0] if key == "choices" and type(value) is list and value else value
+        if type(value) is str and " " in value and _is_reply((*path, key)):
+            yield (key,), value
+        elif type(value) is dict:
+            text, author = value_at(value, _TEXTS), value_at(value, _AUTHORS)
+            if type(text) is str and text and author and author != "system":
+                yield (*path, key), text
+            yield from _beside(value, (*path, key))
 
 
 def _may_be_words(path: Steps, value: str) -> bool:
@@ -159,12 +217,15 @@ def _lost_conversations(reading: Reading, options: ReadOptions) -> Iterator[str]
         return
     speakers = [turn.speaker for turn in reading.turns[:SAMPLE]]
     for path, ids in _columns(reading.fields).items():
-        key, name = ".".join(path), plain_key("".join(path))
-        if len(ids) != len(speakers) or not _GROUP.search(key) or _NOT_GROUP.search(name):
+        key = ".".join(path).removeprefix("own:")
+        name = plain_key(key)
+        named = bool(_CONVERSATION.fullmatch(name))
+        keyed = _GROUP.search(key) and not _NOT_GROUP.search(name) and not _is_annotation(path)
+        if len(ids) != len(speakers) or not (named or keyed or _PLACE.fullmatch(name)):
             continue
         voices = Counter(id for id, _ in set(zip(ids, speakers)))
         shared = sum(count > 1 for count in voices.values())
-        if len(voices) > 1 and shared >= len(voices) / 2 and not _is_annotation(path):
+        if len(voices) > 1 and (named or shared >= len(voices) / 2):
             yield (
                 f"`{key[:80]}` seems to tell conversations apart; give --column "
                 f"'dialog={key[:80]}', or --column dialog= if they are one."
@@ -175,3 +236,8 @@ def _lost_layout(reading: Reading, options: ReadOptions) -> Iterator[str]:
     names = Counter(turn.speaker for turn in reading.turns if turn.speaker)
     if reading.lines or reading.line_count:
         yield from unparsed_layout(reading.lines, reading.line_count, names, options)
+    if not (options.speakers or options.patterns or options.columns.get("speaker") == ""):
+        long = [(place, text.split("\n")) for place, text in reading.cells if "\n" in text]
+        if lines := [(place, line) for place, own in long for line in own]:
+            yield from unparsed_layout(lines, 0, names, options)
+        yield from () if names else names_in_cells(reading.cells)

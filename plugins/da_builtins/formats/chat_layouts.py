@@ -5,25 +5,33 @@ from dataclasses import replace
 from typing import Any
 
 from da_builtins.formats.json_layout import JsonLayout
+from da_builtins.formats.notices import NOT_SAID
 from da_builtins.formats.paths import value_at
 from da_component.plugin import InputError
 
 CHAT = JsonLayout(
     messages="artifact.messages|message.artifact.messages|messages|chat_messages|conversations"
-    "|conversation|turns|utterances|dialog|dialogue|comments|transcript|history|chat_history",
+    "|conversation|turns|utterances|dialog|dialogue|comments|transcript|history|chat_history"
+    "|transcript_object|call.transcript_object|message_list",
     dialog="conversation_id|dialog_id|dialogue_id|chat_id|session_id|thread_id|conv_id|call_id"
-    "|ticket_id|case_id|conversation.id|chat.id|thread.id|conversation|thread|session",
-    text="content|value|text|parts|message|body|utterance|transcript|msg|audio.transcript|refusal",
+    "|ticket_id|case_id|conversation_uuid|interaction_id|call_sid|room_id"
+    "|conversation.id|chat.id|thread.id|conversation|thread|session",
+    text="content|value|text|parts|message|body|utterance|transcript|msg|sentence|contents"
+    "|blocks|audio.transcript|refusal",
     role="role|from|author.role|message.role",
     speaker="speaker|name|role|from|sender|author|sender_name|speaker_name|author_name|user_name"
     "|from_name|speaker.name|author.name|sender.name|from.name|user.name|creator.name"
-    "|author.username|from.first_name|author.role|message.role|speaker_id|sender_id|author_id|user",
-    start="start",
-    end="end",
+    "|author.username|author.login|from.first_name|author.role|message.role|participant_role"
+    "|speaker_id|sender_id|author_id|user",
+    start="start|start_time|start_seconds|start_time_seconds",
+    end="end|end_time|end_seconds|end_time_seconds",
     per_second=None,
     unspoken=(
-        "type=function_call|function_call_output|reasoning|tool_call|tool_result|tool_use|system",
-        "role=tool_calls|tool_call_result",
+        NOT_SAID,
+        "role|from|user=tool_calls|tool_call_result|function_call|observation|ipython|agent-action",
+        "system|is_system|is_unsent|isUnsent=true",
+        "is_final|isFinal=false",  # A recogniser's interim result, which a later one repeats.
+        "transcriptType|message_type=partial|PartialTranscript",
         "subtype=channel_join|channel_leave",
     ),
 )
@@ -47,7 +55,8 @@ CHAT_LAYOUTS = (
     replace(
         _EXPORT,  # Slack
         marks=("ts", "type=message"),
-        text="text",
+        text="text|blocks.text.text|attachments.text",  # Bots often leave `text` empty.
+        joiner="\n",
         speaker="user|username|bot_id",
         unspoken=("subtype!=bot_message|thread_broadcast|file_share|me_message",),
         mend=_unescaped,
@@ -104,6 +113,12 @@ CHAT_LAYOUTS = (
         start="secondsFromStart|time_in_call_secs",
         per_second=1,
     ),
+    replace(
+        CHAT, marks=("messagetype", "originalarrivaltime"), unspoken=("messagetype!=Text|RichText",)
+    ),  # Skype
+    replace(
+        CHAT, marks=("message_type=0|1|2", "content"), unspoken=("message_type=2",)
+    ),  # Chatwoot
 )
 
 

@@ -6,9 +6,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace as changed
+
 from da_builtins.formats.accounting import SAMPLE, Reading, check, vendors_error
+from da_builtins.formats.cells import are_html, with_described_speakers, without_html
 from da_builtins.formats.chat_layouts import CHAT, CHAT_LAYOUTS, is_tree, last_branch
-from da_builtins.formats.conversations import by_conversation, oldest_first, with_speakers_alike
+from da_builtins.formats.conversations import (
+    by_conversation,
+    oldest_first,
+    with_speakers_alike,
+    without_programs_own,
+)
 from da_builtins.formats.json_layout import JsonLayout
 from da_builtins.formats.message_lists import (
     Message,
@@ -21,6 +29,7 @@ from da_builtins.formats.message_lists import (
 )
 from da_builtins.formats.message_text import text_of
 from da_builtins.formats.notation import tidy_name
+from da_builtins.formats.notices import system_speaks
 from da_builtins.formats.paths import Steps, alternatives, follow, holding_any, holds_all
 from da_builtins.formats.records import is_dialog_jsonl, own_key
 from da_builtins.formats.times import SINCE_1970, are_milliseconds, are_times_of_day, cell_seconds
@@ -34,7 +43,7 @@ from da_component.plugin import (
     check_nesting,
 )
 
-_UNSPOKEN_ROLES = ("system", "developer", "tool", "function")
+_UNSPOKEN_ROLES = frozenset(["system", "developer", "tool", "function"])
 
 
 class Messages:
@@ -63,18 +72,21 @@ class Messages:
                 if not (chats := chats_in(record, layout)):
                     log.append((place, record))
                 for about, messages in chats:
+                    around = record if len(chats) == 1 else about
                     listed = enumerate(with_replies(messages, layout), 1)
                     numbered = [(f"message {number}: ", each) for number, each in listed]
-                    yield from read_chat(numbered, about, options)
+                    yield from read_chat(numbered, about, options, around)
             except InputError as error:
                 source.report(InputError(f"{place}{error}"))
         if log and (path := options.columns.get("messages")):
             raise InputError(f"{log[0][0]}there is no list at `{path}`; mend --column messages=.")
+        if len(log) == 1 and (fault := vendors_error(log[0][1])):
+            raise InputError(log[0][0] + fault)
         yield from read_chat(log, {}, options)
 
 
 def read_chat(
-    numbered: list[tuple[str, Any]], about: Message, options: ReadOptions
+    numbered: list[tuple[str, Any]], about: Message, options: ReadOptions, around: Any = None
 ) -> list[Dialog]:
     """A dialog for each conversation of these messages, which come with their places."""
     for place, message in numbered:
@@ -86,13 +98,14 @@ def read_chat(
     bound = [paths_in(layout, tuple(message)) for message in messages]
     aside = holding_any(messages, layout.unspoken)
     timer = _Timer(messages, bound, layout)
+    unspoken_roles = _unspoken_roles(messages, bound)
     ids, read, spoken, wordless = [], [], [], []
     for number, ((place, message), paths) in enumerate(zip(numbered, bound)):
         rest = dict(message)
         ids.append(_take(message, rest, paths.dialog))
         role = tidy_name(_take(message, rest, paths.role))
         turn = None
-        if not aside[number] and str(role).lower() not in _UNSPOKEN_ROLES:
+        if not aside[number] and str(role).lower() not in unspoken_roles:
             try:
                 turn = _turn(message, rest, role, paths, layout, timer.times(number))
             except InputError as error:
@@ -103,29 +116,38 @@ def read_chat(
                 wordless.append((place, message))
         read.append(turn or message)
     turns = [each for each in read if isinstance(each, Turn)]
-    text_lines = [
-        (f"message {number}: ", line)
-        for number, turn in enumerate(turns[:SAMPLE], 1)
-        if turn.speaker is None and "\n" in turn.text
-        for line in turn.text.split("\n")
-    ]
+    if not turns and (error := vendors_error(about)):
+        raise InputError(error)
+    numbers = enumerate(turns[:SAMPLE], 1)
+    cells = [(f"message {n}: ", turn.text) for n, turn in numbers if turn.speaker is None]
     fields = [turn.extra for turn in turns]
-    grouped = any(id is not None for id in ids) or bool(about)
+    grouped = any(id is not None for id in ids) or bool(about) or layout.joiner is not None
     reading = Reading(
         turns=turns,
         wordless=wordless,
         spoken=spoken,
         fields=fields,
-        lines=text_lines,
+        cells=cells,
+        around=around,
         grouped=grouped,
     )
     check(reading, options)
+    if are_html([turn.text for turn in turns[:SAMPLE]]):
+        read = [changed(e, text=without_html(e.text)) if isinstance(e, Turn) else e for e in read]
     groups = by_conversation(ids, read)
     return [
         dialog
         for number, (id, items) in enumerate(groups.items())
-        for dialog in _dialog(id, items, {} if number else about, len(groups) == 1)
+        for whole in _dialog(id, items, {} if number else about, len(groups) == 1)
+        for dialog in with_described_speakers(whole, options)
     ]
+
+
+def _unspoken_roles(messages: list[Message], bound: list[Paths]) -> frozenset[str]:
+    """In corpora of dialog systems, `system` is who answers the user."""
+    roles = [str(_take(m, {}, paths.role)).lower() for m, paths in zip(messages[:SAMPLE], bound)]
+    answers = roles.count("system") > 1 and roles[0] != "system" and len(set(roles)) == 2
+    return _UNSPOKEN_ROLES - {"system"} if answers and system_speaks(roles) else _UNSPOKEN_ROLES
 
 
 def _layout(messages: list[Message], columns: Mapping[str, str]) -> JsonLayout:
@@ -223,6 +245,7 @@ class _Timer:
 
     def times(self, number: int) -> tuple[float | None, float | None]:
         start, end = self._starts[number], self._ends[number]
+        end = None if start and end is not None and end < start else end
         return start and start / self._per_second, end and end / self._per_second
 
 
@@ -235,12 +258,12 @@ def _seconds(value: Any) -> float | None:
 
 
 def _dialog(id: Any, items: list[Any], about: Message, alone: bool) -> list[Dialog]:
-    turns = [each for each in items if isinstance(each, Turn)]
+    turns, notices = without_programs_own([each for each in items if isinstance(each, Turn)])
     extra = dict(about)
     if alone and type(extra.get("id")) in (str, int):
         id = extra.pop("id")
     if len(turns) < len(items):
-        extra["unspoken_messages"] = [each for each in items if not isinstance(each, Turn)]
+        extra["unspoken_messages"] = [e for e in items if not isinstance(e, Turn)] + notices
     extra = {f"own:{k}" if k in ("id", "audio", "turns") else k: v for k, v in extra.items()}
     check_nesting(extra)
     turns = with_speakers_alike(joined_if_words(oldest_first(turns)))

@@ -29,7 +29,7 @@ _NAMES = {
         "meetingid interviewid transcriptid",
         "threadid ticketid ticketnumber ticketno caseid casenumber issuekey interactionid "
         "call chat meeting interview session sessionid conversationno recording file filename "
-        "thread ticket",
+        "thread ticket conversationuuid conversationnumber callsid roomid",
     ),
     "turn": ("turn turnid turnno turnnumber turnindex", ""),
     "unit": ("unit", ""),
@@ -128,6 +128,11 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
         if not found and not ours:
             found = [p for name in weak for p in free if keys[p] == name]
             found = [p for p in found if _fits(role, _cells(rows, p), False)]
+            if role == "text" and len(found) > 1 and keys[found[0]] == keys[found[1]]:
+                raise InputError(
+                    f"several columns are headed {header[found[0]][:40]!r}; give each message a "
+                    "row of its own."
+                )
         if found:
             roles[role] = found[0]
     if "text" not in roles:

@@ -3,21 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 from typing import Any, TypeVar
 from unicodedata import normalize
 
 from msgspec.structs import replace
 
+from da_builtins.formats.notices import programs_own
 from da_builtins.formats.paths import follow, leaves
 from da_builtins.formats.times import SINCE_1970
 from da_component.plugin import Turn
 
 Id = TypeVar("Id", bound=Hashable)
 Item = TypeVar("Item")
+_Moment = tuple[float, ...]
 
 _MOST_FIELDS = 100
-_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_MONTH = re.compile("|".join(_MONTHS), re.IGNORECASE)
+_WRITTEN_MOMENT = re.compile(
+    r"([\w ,./-]{6,36}?)[T ](\d\d?):(\d\d)(?::(\d\d(?:\.\d{1,9})?))?(?:\s?([AaPp])\.?[Mm])?"
+)
 _MOMENT_NUMBER = re.compile(r"1\d{9}(?:\d{3}){0,2}(?:\.\d+)?")
 
 
@@ -36,23 +42,62 @@ def oldest_first(turns: list[Turn]) -> list[Turn]:
     """Some exports list the newest message first, which the dates that they carry show."""
     backwards = False
     for steps, first in islice(leaves(turns[0].extra), _MOST_FIELDS) if len(turns) > 1 else ():
-        if (kind := type(_moment(first))) is type(None):
-            continue
-        dated = (_moment(follow(turn.extra, steps)) for turn in turns)
-        for one, following in pairwise(each for each in dated if type(each) is kind):
-            if one < following:
+        # If the day and the month may be in either order, both readings must run backwards.
+        for day_first in (True, False) if _moment(first, True) or _moment(first, False) else ():
+            dated = (follow(turn.extra, steps) for turn in turns)
+            way = _direction(_moment(each, day_first) for each in dated if each)
+            if way > 0:
                 return turns
-            backwards = backwards or one > following
+            backwards = backwards or way < 0
     return turns[::-1] if backwards else turns
 
 
-def _moment(value: Any) -> Any:
-    """Something that sorts as the date does, or None."""
+def _direction(moments: Iterable[_Moment]) -> int:
+    """1 if they ever run forwards, -1 if only backwards, and 0 if they stand or are no dates."""
+    way = 0
+    for one, following in pairwise(moments):
+        if not (one and following):
+            return 0
+        if one < following:
+            return 1
+        way = -1 if one > following else way
+    return way
+
+
+def _moment(value: Any, day_first: bool) -> _Moment:
+    """Numbers that sort as the date does, or none."""
     if type(value) is not str:
-        return value * 1.0 if type(value) in (int, float) and SINCE_1970 < value < 2e15 else None
+        return (value,) if type(value) in (int, float) and SINCE_1970 < value < 2e15 else ()
     if _MOMENT_NUMBER.fullmatch(value):
-        return float(value)
-    return value if _ISO_MOMENT.match(value) else None
+        return (float(value),)
+    if not (found := _WRITTEN_MOMENT.match(value)):
+        return ()
+    date, hour, minute, second, half = found.groups("")
+    numbers = list(map(int, re.findall(r"\d+", date)))
+    if named := _MONTH.search(date):
+        numbers.insert(1, _MONTHS.index(named[0].lower()) + 1)
+    if len(numbers) != 3:
+        return ()
+    day, month, year = numbers[::-1] if numbers[0] > 31 else numbers
+    if not (day_first or named or numbers[0] > 31):
+        day, month = month, day
+    hours = int(hour) % 12 + 12 * (half in "Pp") if half else int(hour)
+    return (year, month, day, hours, int(minute), float(second or 0)) if month <= 12 else ()
+
+
+def without_programs_own(turns: list[Turn]) -> tuple[list[Turn], list[Any]]:
+    """The turns that people said, and the prompts and notices as `unspoken_messages` has them."""
+    aside = programs_own([turn.speaker for turn in turns], [turn.text for turn in turns])
+    if not any(aside):
+        return turns, []
+    return [t for t, own in zip(turns, aside) if not own], list(
+        map(unspoken, compress(turns, aside))
+    )
+
+
+def unspoken(turn: Turn) -> dict[str, Any]:
+    known = {"id": turn.id, "speaker": turn.speaker, "text": turn.text}
+    return {key: value for key, value in known.items() if value is not None} | (turn.extra or {})
 
 
 def usual_spellings(names: Iterable[Any]) -> dict[str, str]:

@@ -42,6 +42,8 @@ class Delimited:
         for number, row in numbered.items():
             if len(row) != len(header):
                 _fit(row, header, separator, number, wanted)
+        if all(cell[:1] == " " for cell in header[1:]):  # Typed as `speaker, text`.
+            numbered = {n: [cell.lstrip(" ") for cell in row] for n, row in numbered.items()}
         yield from Table(header, numbered, source.options).dialogs()
 
 

@@ -45,6 +45,9 @@ class _Result(Shape):
     alternatives: list[_Alternative] = []
     channelTag: int = 0
     channel_tag: int = 0
+    isFinal: bool | None = None
+    is_final: bool | None = None
+    stability: float | None = None
 
 
 class _Response(Shape):
@@ -68,11 +71,14 @@ class Google(JsonFormat):
         )
 
     def read(self, source: Source) -> Iterator[Dialog]:
+        stream: list[_Result] = []
         for place, record in source.json_records():
             try:
                 for name, response in _files(parse_json(record, _Response), None):
                     if error := vendors_error({"error": response.error}):
                         source.report(InputError(f"{place}{name or 'the job'}: {error}"))
+                    elif streamed := _streamed(response):
+                        stream += [each for each in streamed if each.isFinal or each.is_final]
                     elif dialogs := _dialogs(response, name):
                         if not name and dialogs[0].turns[0].speaker is None:
                             fields = [parse_json(record, Any)]
@@ -80,6 +86,14 @@ class Google(JsonFormat):
                         yield from dialogs
             except InputError as error:
                 source.report(InputError(f"{place}{error}"))
+        yield from _dialogs(_Response(results=stream), None)
+
+
+def _streamed(response: _Response) -> list[_Result]:
+    """Only a stream's results say whether they are final. A later one repeats an interim one."""
+    results = response.results if isinstance(response.results, list) else []
+    marked = any((each.isFinal, each.is_final, each.stability) != (None,) * 3 for each in results)
+    return results if marked else []
 
 
 def _files(response: _Response, name: str | None) -> Iterator[tuple[str | None, _Response]]:

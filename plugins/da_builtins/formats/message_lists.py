@@ -10,7 +10,7 @@ from da_builtins.formats.json_layout import JsonLayout
 from da_builtins.formats.paths import Steps, follow, holds_all, spelt_as
 from da_component.plugin import InputError, check_nesting
 
-_NO_MESSAGES = re.compile(r"(?i:words|tokens|attachments|entities|participants|.*errors?)")
+_NO_MESSAGES = re.compile(r"(?i:words|tokens|attachments|entities|participants|choices|.*errors?)")
 _DEEPEST = 6
 
 Message = dict[str, Any]
@@ -68,7 +68,10 @@ def chats_in(node: Any, layout: JsonLayout, depth: int = 0) -> list[tuple[Messag
             if _named(each, layout)
             for chat in chats_in(each, layout, depth + 1)
         ]
-        return inner or [(without(node, steps), messages)]
+        about = without(node, steps)
+        if not inner and steps == ("comments",) and is_message(about, layout):
+            return [({"id": about.get("id")} if "id" in about else {}, [about, *messages])]
+        return inner or [(about, messages)]
     if is_message(node, layout):
         return []
     found = {

@@ -45,13 +45,12 @@ def _parts(content: Any, path: Steps, depth: int = 0) -> list[tuple[Any, str]]:
             key = next((key for key in _KEYS if part.get(key) is not None), None)
             if key and depth < _DEEPEST:
                 found += [(part, text) for _, text in _parts(part[key], (*path, key), depth + 1)]
-            elif part.get("type") == "text" or (
-                part is content and not depth and "type" not in part
-            ):
-                raise InputError(f"its `{'.'.join(path)}` is not text; put it in quotes.")
             else:
                 rest = {key: value for key, value in part.items() if key not in ("audio", "data")}
                 check(Reading(wordless=[("", {".".join(path): rest})]), ReadOptions())
+                untyped = part is content and not depth and "type" not in part
+                if untyped or part.get("type") == "text":
+                    raise InputError(f"its `{'.'.join(path)}` is not text; put it in quotes.")
     return found
 
 

@@ -13,7 +13,8 @@ _CREDIT = re.compile(
     r"|Transcribed (?:by|with) (?:https?://)?\S+\.[a-z]{2,4}(?:\W*$|\. Go Unlimited))"
 )
 _STATUS = re.compile(
-    rf"(?:\*\*\*|-!-|-->|<--) \S.*|--- .* ---|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
+    r"(?:\*\*\*|-!-|-->|<--) .*\b(?:joined|left|quit|known as|started|ended|transferred)\b.*"
+    rf"|--- .* ---|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
     rf"|(?i:(?:end|start) of (?:the )?(?:transcript|recording|audio|interview|file|{_CHAT}))"
     rf"|(?:{_CHAT.title()}|Recording) (?i:started|ended|closed)(?:\W.{{0,12}}\d.*)?)\W{{0,4}}"
 )
@@ -27,8 +28,8 @@ _LONGEST = 160
 _MACHINES = frozenset(["assistant", "ai", "gpt", "bot", "model"])
 
 NOT_SAID = (
-    "type|kind|message_type|event_type=system|notice|notification|activity|service|join|leave"
-    "|placeholder|function_call|function_call_output|reasoning|tool_call|tool_result|tool_use"
+    "type|kind|message_type|event_type=system|notice|placeholder|function_call"
+    "|function_call_output|reasoning|tool_call|tool_result|tool_use"
 )
 """The condition, as in `paths.py`, of a message or a row that says itself that it is no speech."""
 

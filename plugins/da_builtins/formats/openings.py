@@ -12,7 +12,7 @@ from da_builtins.formats.text_layouts import LAYOUTS, NAMED_LINES, TextLayout
 from da_component.plugin import InputError
 
 _SAMPLE_LINES = 80
-_AROUND_NAME = "*[]>~ \t\u00a0\u202f" + DIRECTION_MARKS
+_AROUND_NAME = "*[]<>~ \t\u00a0\u202f" + DIRECTION_MARKS
 _TIME_OF_DAY = re.compile(r"(?:0?[1-9]|[12]\d):\d\d(?:\s?[AP]M)?", re.IGNORECASE)
 _GAP = re.compile(r"\t|\s\s")  # Programs set a time apart, and writers do not.
 SENTENCE_ENDS = tuple(".?!…。？！")

@@ -14,7 +14,10 @@ _REACH = 160  # A stamp lies within so many characters of its line's start.
 
 _MAY_BE_STAMPED = re.compile(r"\d(?::|\.| ?h ?)\d\d|\d\.\ds")
 _MONTH = r"[^\W\d]{3,10}\.?"
-_ENGLISH_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
+_ENGLISH_MONTH = (
+    "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    "|Sep(?:tember)?|Oct(?:ober)?|(?:Nov|Dec)(?:ember)?)"
+)
 _WEEKDAY = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]{0,3}day)?,? "
 _DATE = (
     rf"(?:{_WEEKDAY})?(?:\d{{1,4}}\u200f?[-/.年년]\s?\d\d?\u200f?[-/.月월]\s?\d{{1,4}}"
@@ -31,12 +34,14 @@ _ANY_HALF_DAY = r"(?!\s[A-Z][a-z])[^\d\n:\[\]<]{1,16}?(?=\]|\s[-–]\s[^:]{1,80}
 _DATED = (
     rf"(?:{_DATE}[^\d\n\[\]]{{1,16}}?|{_DAY})"
     r"\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?"
-    rf"(?:Z|[+-]\d\d:?\d\d| [+-]?\d{{4}}(?=\])| [+-]\d{{4}}|{_ANY_HALF_DAY}|(?:{_HALF_DAY}){{1,2}})?"
+    rf"(?:Z|[+-]\d\d:?\d\d| [+-]?\d{{4}}(?=\])| [+-]\d{{4}}"
+    rf"|{_ANY_HALF_DAY}|(?:{_HALF_DAY}){{1,2}})?"
     rf"|{CLOCK}(?:{_HALF_DAY})?,\s(?:{_DATE}|{_ENGLISH_MONTH} \d\d?(?= - ))"
 )
 _SECONDS = r"\d{1,6}\.\d{1,6}s?"
 _STAMPS = (
-    rf"(?<![\d:])(?:(?P<dated>{_DATED})|(?P<timestamp>{CLOCK}{_HALF_DAY}|(?:[AP]M|오[전후]|[上下]午|午[前後]) ?{CLOCK})"
+    rf"(?<![\d:])(?:(?P<dated>{_DATED})|(?P<timestamp>{CLOCK}{_HALF_DAY}"
+    rf"|(?<=\[)(?:[AP]M|오[전후]|[上下]午|午[前後]) ?{CLOCK})"
     rf"|(?P<start>{CLOCK}|(?<=[\[(]){_SECONDS}(?= ?[-–]))"
     rf"(?: ?(?:--?>|-|–) ?(?P<end>{CLOCK}|{_SECONDS}(?=[\])])))?)"
 )

@@ -1,15 +1,18 @@
 """Rasa's trackers, and the events of its brokers."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from da_builtins.formats.accounting import Reading, check
 from da_builtins.formats.conversations import by_conversation
+from da_builtins.formats.paths import value_at
 from da_builtins.formats.records import JsonFormat, Shape, opening
 from da_component.plugin import Dialog, Entity, ReadOptions, Source, Turn, parse_json
 
 # Rasa and its voice channels send these in the user's name.
-_RASAS_OWN = ("/session_start", "/session_end", "/silence_timeout", "EXTERNAL: ")
+_RASAS_OWN = ("/session_start", "/session_end", "/silence_timeout", "/restart", "EXTERNAL: ")
+_EVENT = re.compile(rb'"(?:user|bot|action|slot|session_started|user_featurization|stack)"')
 _EVENT_KEYS = {"event", "data", "parse_data", "input_channel", "metadata"}
 
 
@@ -35,6 +38,7 @@ class _Event(Shape):
     message_id: str | int | None = None
     parse_data: _Parse | None = None
     sender_id: str | int | None = None
+    data: Any = None
 
 
 class _Tracker(Shape):
@@ -45,7 +49,11 @@ class _Tracker(Shape):
 
 class RasaTracker(JsonFormat):
     def fits(self, members: Mapping[str, Any]) -> bool:
-        return "event" in members or (
+        # Webhooks have an `event` too.
+        event = "event" in members and (
+            "sender_id" in members or bool(_EVENT.match(opening(members["event"])))
+        )
+        return event or (
             "events" in members
             and ("sender_id" in members or b'"event"' in opening(members["events"]))
         )
@@ -78,7 +86,9 @@ def _is_wordless(event: _Event) -> bool:
 
 
 def _conversation(id: str | int | None, events: list[_Event]) -> list[Dialog]:
-    said = [(each, each.text) for each in events if each.text and each.event in ("user", "bot")]
+    spoken = (each for each in events if each.event in ("user", "bot"))
+    texts = ((each, each.text or value_at(each.data, "custom.text")) for each in spoken)
+    said = [(each, text) for each, text in texts if text and type(text) is str]
     turns = [_event_turn(event, text) for event, text in said if not text.startswith(_RASAS_OWN)]
     own = [{"text": text} for _, text in said if text.startswith(_RASAS_OWN)]
     extra = {"unspoken_messages": own} if own else None

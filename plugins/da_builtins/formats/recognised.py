@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, compress, pairwise
+from itertools import accumulate, chain, compress, count, pairwise
 from typing import Any
 
 from da_builtins.formats.accounting import Reading, check, vendors_error
@@ -65,6 +65,8 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
     layout = layout.told(options.columns, keep_own=True)
     listed = record if layout.messages == RECORDS else value_at(record, layout.messages)
     segments = listed if type(listed) is list and listed else [record]
+    for number in compress(count(1), holding_any(segments, layout.failed)):
+        raise InputError(f"segment {number}: its maker reports a failure; run that job again.")
     segments = list(compress(segments, _negated(holding_any(segments, layout.repeated))))
     lists = [each if type(each) is list else [] for each in values_at(segments, layout.words)]
     said = _Columns(segments, layout.text, layout)

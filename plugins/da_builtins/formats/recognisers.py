@@ -1,9 +1,13 @@
 """The layouts of speech recognisers' JSON."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
+from da_builtins.formats.accounting import vendors_error
 from da_builtins.formats.json_layout import RECORDS, JsonLayout
-from da_builtins.formats.recognised import Recogniser
+from da_builtins.formats.paths import value_at
+from da_builtins.formats.recognised import Recogniser, read_speech
+from da_component.plugin import Dialog, InputError, Source
 
 _NO_CHAT = "!role|from|sender|author|user"
 _TIMED = JsonLayout(text="text", start="start", end="end", speaker="speaker", words="words")
@@ -11,8 +15,9 @@ _TIMED = JsonLayout(text="text", start="start", end="end", speaker="speaker", wo
 _WHISPER = replace(
     _TIMED,
     word="word|text",
-    start="start|timestamp.0",  # transformers gives a pair.
-    end="end|timestamp.1",
+    speaker="speaker.name|speaker|speaker_id|speaker_label",
+    start="start|timestamp.0|start_time|startTime",  # transformers gives a pair.
+    end="end|timestamp.1|end_time|endTime",
     per_second=None,  # Other programs write the same keys in milliseconds.
     text_counts=True,
 )
@@ -49,7 +54,17 @@ class Whisper(Recogniser):
             _WHISPER,
             marks=("text", "usage|languages|task|logprobs", "!segments|chunks|speaker", _NO_CHAT),
         ),
-        replace(_WHISPER, marks=("segments|chunks.0.timestamp",), messages="segments|chunks"),
+        replace(
+            _WHISPER,
+            marks=("text", "start", "duration", "!speaker|id", _NO_CHAT),
+            messages=RECORDS,
+            duration="duration",
+        ),  # youtube-transcript-api
+        replace(
+            _WHISPER,  # Hosts such as Replicate and RunPod wrap it in `output`.
+            marks=("segments|chunks.0.timestamp|output.segments",),
+            messages="segments|chunks|output.segments",
+        ),
     )
 
 
@@ -150,9 +165,20 @@ class Azure(Recogniser):
             text_counts=True,
         ),
         JsonLayout(
+            marks=("RecognitionStatus", "Offset"),  # The Speech SDK, and short audio
+            messages=RECORDS,
+            failed=("RecognitionStatus=Error",),
+            text="DisplayText|NBest.0.Display",
+            speaker="SpeakerId",
+            nobody="Unknown",
+            start="Offset",
+            duration="Duration",
+            per_second=10**7,
+        ),
+        JsonLayout(
             marks=("recognizedPhrases",),
             messages="recognizedPhrases",
-            failed=("recognizedPhrases.0.recognitionStatus=Failure|Error",),
+            failed=("recognitionStatus=Failure|Error",),
             text="nBest.0.display",
             words="nBest.0.displayWords|nBest.0.words",
             word="displayText|word",
@@ -212,20 +238,31 @@ class Rev(Recogniser):
     )
 
 
+_WATSON = JsonLayout(
+    marks=("result_index|results.0.result_index|results.0.final",),
+    failed=("status!=completed",),
+    messages="results.results|results",  # A job wraps its results once more.
+    repeated=("final=false",),
+    text="alternatives.0.transcript",
+    words="alternatives.0.timestamps",
+    word="0",
+    unspoken=("0=%HESITATION",),
+    speaker="speaker",
+    speaker_spans="speaker_labels|results.speaker_labels",
+    start="1|from",
+    end="2",
+)
+
+
 class Watson(Recogniser):
-    layouts = (
-        JsonLayout(
-            marks=("result_index|results.0.result_index|results.0.final",),
-            failed=("status!=completed",),
-            messages="results.results|results",  # A job wraps its results once more.
-            repeated=("final=false",),
-            text="alternatives.0.transcript",
-            words="alternatives.0.timestamps",
-            word="0",
-            unspoken=("0=%HESITATION",),
-            speaker="speaker",
-            speaker_spans="speaker_labels|results.speaker_labels",
-            start="1|from",
-            end="2",
-        ),
-    )
+    layouts = (_WATSON,)
+
+    def read(self, source: Source) -> Iterator[Dialog]:
+        """The messages of a stream number their results through, and are one recording."""
+        if not any(value_at(record, "result_index") for record in source.json_sample):
+            return super().read(source)
+        records = [record for _, record in source.json_values()]
+        for error in filter(None, map(vendors_error, records)):
+            raise InputError(error)
+        whole = {key: value_at(records, key) for key in ("results", "speaker_labels")}
+        return iter(read_speech(whole, _WATSON, source.options))

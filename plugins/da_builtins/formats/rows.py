@@ -2,15 +2,24 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import compress, groupby
 from typing import Any
 
 from msgspec.structs import replace
 
 from da_builtins.formats.accounting import SAMPLE, Reading, check
+from da_builtins.formats.cells import are_html, with_described_speakers, without_html
 from da_builtins.formats.columns import Row, assign_roles, is_ours, surely_acts
-from da_builtins.formats.conversations import by_conversation, oldest_first, spelt_alike
+from da_builtins.formats.conversations import (
+    by_conversation,
+    oldest_first,
+    spelt_alike,
+    unspoken,
+    without_programs_own,
+)
 from da_builtins.formats.marks import mark_places, read_marks
+from da_builtins.formats.notices import NOT_SAID
+from da_builtins.formats.paths import holding, plain_key
 from da_builtins.formats.records import own_key
 from da_builtins.formats.times import (
     are_milliseconds,
@@ -18,9 +27,8 @@ from da_builtins.formats.times import (
     cell_seconds,
     in_milliseconds,
 )
-from da_builtins.formats.transcript import read_transcript
 from da_builtins.formats.turns import Run, dialogs_of, timed_words
-from da_component.plugin import Dialog, InputError, Link, ReadOptions, Turn, Unit, located
+from da_component.plugin import Dialog, InputError, Link, ReadOptions, Turn, Unit
 
 _GUARDED = re.compile(r"'+\s*[-=+@]")
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
@@ -29,6 +37,7 @@ _IN_SECONDS = re.compile(r"[\W_](?:s|secs?|seconds)\W*$", re.IGNORECASE)
 _ID = own_key("id")
 _DIMENSION = "dimension:"
 _MISSING = frozenset(["", "-", "na", "n/a", "#n/a", "nan", "none", "null"])
+_KINDS = ("type", "kind", "messagetype", "eventtype")
 _SAMPLE_ROWS = 20
 _WHISPER_HEADERS = (["start", "end", "text"], ["start", "end", "speaker", "text"])
 
@@ -48,6 +57,8 @@ class Table:
         if self._ours:
             self._columns = [_unguarded(column) for column in self._columns]
         self._text = self._cells("text")
+        if not self._ours and are_html(self._text):
+            self._text = list(map(without_html, self._text))
         self._speaker = [name or None for name in spelt_alike(self._cells("speaker"))]
         self._role = [name or None for name in self._cells("role")]
         self._channel = [
@@ -56,7 +67,9 @@ class Table:
         if "start" not in wanted:
             self._leave_times_of_day()
         self._start, self._end = self._times("start"), self._times("end")
-        self._captions = False
+        self._end = [
+            None if a and b is not None and b < a else b for a, b in zip(self._start, self._end)
+        ]
         self._captions = False
         clocks = ":" in "".join(self._cells("start")[:SAMPLE] + self._cells("end")[:SAMPLE])
         unit_unknown = not (self._ours or clocks or self._unit_named())
@@ -72,6 +85,8 @@ class Table:
         self._own: dict[str, Sequence[str]] = {}
         acts = "act" in self._roles and surely_acts(self._header[self._roles["act"]], wanted)
         self._sort_other_columns(carry_act=not (acts or self._ours or options.needs_acts))
+        talk = "speaker" in self._roles
+        self._kinds = [key for key in self._own if talk and plain_key(key) in _KINDS]
         self._joins_units = (
             self._ours
             or acts
@@ -100,49 +115,45 @@ class Table:
         if self._is_sorted_examples():
             rows_with_text = (row for row, text in enumerate(self._text) if text)
             return [Dialog(turns=[self._labelled_turn([row])]) for row in rows_with_text]
-        if (self._options.patterns or self._options.speakers) and "speaker" not in self._roles:
-            return self._transcripts()
         dialogs = []
         for id, rows in self._dialog_rows():
+            notices: list[Any] = []
             if self._joins_units:
                 runs = [list(run) for _, run in groupby(rows, self._turn_key)]
                 turns = list(map(self._labelled_turn, runs))
                 turns = list(self._with_marks(turns, runs)) if self._marks else turns
             else:
-                turns = oldest_first([self._row_turn(row) for row in rows])
+                turns, notices = self._messages(rows)
             if any(turn.text for turn in turns):
-                dialogs.append(Dialog(id=id or None, turns=turns))
+                extra = {"unspoken_messages": notices} if notices else None
+                dialogs.append(Dialog(id=id or None, turns=turns, extra=extra))
         if not self._ours:
             self._account_for(
                 [turn for dialog in dialogs[:SAMPLE] for turn in dialog.turns[:SAMPLE]]
             )
-        return dialogs
+        return [each for whole in dialogs for each in with_described_speakers(whole, self._options)]
+
+    def _messages(self, rows: list[int]) -> tuple[list[Turn], list[Any]]:
+        """The turns of one conversation, and its rows that a program wrote."""
+        turns = oldest_first([self._row_turn(row) for row in rows])
+        notices = []
+        if self._kinds:
+            fields = [{plain_key(k): (t.extra or {}).get(k) for k in self._kinds} for t in turns]
+            aside = holding(fields, NOT_SAID.replace("_type", "type"))
+            # A ticket's `type` may be `system` too, but then for all of its rows.
+            if not all(aside):
+                notices = list(map(unspoken, compress(turns, aside)))
+                turns = [turn for turn, own in zip(turns, aside) if not own]
+        turns, more = without_programs_own(turns)
+        return turns, notices + more
 
     def _account_for(self, turns: list[Turn]) -> None:
         turns = turns[:SAMPLE]
-        lines = [
-            (f"row {number}: ", line)
-            for number, text in zip(self._numbers[:SAMPLE], self._text)
-            if "\n" in text and "speaker" not in self._roles
-            for line in text.split("\n")
-        ]
+        rows = zip(self._numbers[:SAMPLE], self._text) if "speaker" not in self._roles else ()
+        cells = [(f"row {number}: ", text) for number, text in rows if text]
         fields = [turn.extra for turn in turns]
         grouped = "dialog" in self._roles
-        check(Reading(turns=turns, fields=fields, lines=lines, grouped=grouped), self._options)
-
-    def _transcripts(self) -> list[Dialog]:
-        """The user has described the lines of a cell, so each row holds a whole conversation."""
-        dialogs = []
-        for row, (id, text) in enumerate(zip(self._cells("dialog"), self._text)):
-            with located(f"row {self._numbers[row]}"):
-                for dialog in read_transcript(text, self._options):
-                    extra = (dialog.extra or {}) | self._extra(row)
-                    id = id or extra.pop(_ID, "")
-                    extra = {
-                        f"own:{k}" if k in ("audio", "turns") else k: v for k, v in extra.items()
-                    }
-                    dialogs.append(replace(dialog, id=id or None, extra=extra or None))
-        return dialogs
+        check(Reading(turns=turns, fields=fields, cells=cells, grouped=grouped), self._options)
 
     def _is_sorted_examples(self) -> bool:
         """Read as a conversation, they would teach that every act follows itself."""

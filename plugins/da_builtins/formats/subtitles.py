@@ -262,9 +262,7 @@ def _labelled(
         for found in openings_in(lines_of(line), layout, speakers):
             return found.speaker or "", found.text, line, bool(found.speaker)
         return "", line, line, False
-    if line[0] in "([S" and (
-        voice := _NUMBERED_VOICE.match(line)
-    ):  # As Whisper's variants have it.
+    if line[0] in "([S" and (voice := _NUMBERED_VOICE.match(line)):
         return _NOBODY if "?" in voice[1] else voice[1], line[voice.end() :], line, True
     label, words = split_label(line)
     return label.removeprefix("- "), words, line, False

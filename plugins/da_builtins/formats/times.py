@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from da_component.plugin import InputError
+
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
@@ -54,14 +56,21 @@ def in_milliseconds(name: str) -> bool:
 def are_milliseconds(
     texts: Iterable[str | None], starts: Sequence[float | None], ends: Iterable[float | None]
 ) -> bool:
-    """Whether the times of these texts are whole numbers, and as seconds too slow for speech."""
-    votes = 0
+    """Whether the times of these texts are, as seconds, too slow for speech."""
+    votes = finer = 0
     for text, (start, following), end in zip(texts, pairwise([*starts, None]), ends):
-        end = following if end is None else end
-        if text and start is not None and end is not None:
-            if start % 1 or end % 1:
+        stop = following if end is None else end
+        if text and start is not None and stop is not None:
+            if end is None and (start % 1 or stop % 1):  # A long gap may be a silence.
                 return False
-            votes += 1 if end - start > _SLOWEST_CHARACTER * len(text) else -1
+            pace = (stop - start) / len(text)
+            votes += 1 if pace > _SLOWEST_CHARACTER else -1
+            finer += 1 if end is not None and pace > 1000 * _SLOWEST_CHARACTER else -1
+    if finer > 0:
+        raise InputError(
+            "its times are neither seconds nor milliseconds; convert them, or leave them out "
+            "with --column start= --column end=."
+        )
     return votes > 0
 
 

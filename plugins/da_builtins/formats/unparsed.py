@@ -38,11 +38,21 @@ def unparsed_layout(
         yield f"{place}the stamp of {line[:40]!r} is of a kind not known here; {_PATTERN_HELP}."
     if len(names) < 2 and not options.speakers:
         sample = lines[:SAMPLE]
-        for place, label in chain(_labelled(sample, enough), _signed(sample), inner_labels(sample)):
+        for place, label in chain(
+            _labelled(sample, enough), _signed(sample), _inner_labels(sample)
+        ):
             yield (
                 f"{place}{label!r} seems to be a speaker, in a layout not known here; give each "
                 "name with --speaker, or --pattern '{text}' if every line is a turn as it stands."
             )
+
+
+def names_in_cells(cells: Sequence[tuple[str, str]]) -> Iterator[str]:
+    for place, label in _inner_labels(cells[:SAMPLE]):
+        yield (
+            f"{place}{label!r} seems to be a speaker inside the text; give each name with "
+            "--speaker, or --column speaker= if it is none."
+        )
 
 
 def _stamped_names(names: Counter[str]) -> Iterator[str]:
@@ -119,7 +129,7 @@ def _signed(lines: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         yield lines[0][0], names[0]
 
 
-def inner_labels(lines: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _inner_labels(lines: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     """The first line, if most have `Name: ` at the start of a sentence, and a few names recur."""
     found = [(place, _INNER_LABEL.findall(line, 0, 2000)) for place, line in lines if ": " in line]
     counts = Counter(label for _, labels in found for label in labels)
