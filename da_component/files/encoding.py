@@ -7,8 +7,9 @@ from contextlib import suppress
 from da_component.errors import InputError
 
 # Short texts score much alike in several code pages, and most files are in the Western one.
-_WEIGHTS = {"Windows-1252": 1.35}
-_DOUBT = 0.7
+# The Turkish one differs from that in a few letters, so it must not fall out of the running.
+_WEIGHTS = {"Windows-1252": 1.5, "Windows-1254": 1.3}
+_DOUBT = 0.75
 # A typographic mark, an emoji or an accent in a Latin word, as only UTF-8 writes them.
 _UTF8_SIGN = re.compile(rb"[ -~]{2}(?:\xe2\x80|\xf0\x9f)|[a-z]{2}\xc3[\xa0-\xbf][a-z ]")
 _SAMPLE_BYTES = 200_000

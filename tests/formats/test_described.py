@@ -94,10 +94,10 @@ def test_two_lists_that_could_be_the_messages(said):
 
 
 def test_an_id_that_may_tell_conversations_apart(read):
-    table = csv_of([("Room ID", "speaker", "text"), *((n // 2, *t) for n, t in enumerate(TALK))])
-    with pytest.raises(InputError, match="--column 'dialog=Room ID'"):
+    table = csv_of([("Contact ID", "speaker", "text"), *((n // 2, *t) for n, t in enumerate(TALK))])
+    with pytest.raises(InputError, match="--column 'dialog=Contact ID'"):
         read("a.csv", table)
-    assert len(read("a.csv", table, columns={"dialog": "Room ID"})) == 2
+    assert len(read("a.csv", table, columns={"dialog": "Contact ID"})) == 2
     assert len(read("a.csv", table, columns={"dialog": ""})) == 1
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from da_builtins.formats.turns import Run, join_runs, timed_words
-from da_builtins.writers.html import place_in_time
+from da_builtins.writers.timing import place_in_time
 from da_component import Dialog, load_model
 from da_component.plugin import TurnView
 

@@ -112,7 +112,10 @@ def read_chat(
                 raise InputError(f"{place}{error}") from None
             if turn:
                 spoken.append(message)
-            elif layout.joiner is None or not paths.text:  # A vendor's empty text is to be trusted.
+            # A vendor's empty text is to be trusted, and so is the user's path where nobody speaks.
+            elif (layout.joiner is None or not paths.text) and (
+                "text" not in options.columns or _take(message, {}, paths.speaker) is not None
+            ):
                 wordless.append((place, message))
         read.append(turn or message)
     turns = [each for each in read if isinstance(each, Turn)]

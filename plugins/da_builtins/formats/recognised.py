@@ -90,7 +90,8 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
     turns = unnamed(interleave(_named_by_channel(streams, layout)))
     wordless = [*said.wordless("segment", lists), *heard.wordless("word", ())]
     spoken = [*said.spoken(), *heard.spoken()] if wordless else []
-    reading = Reading(turns=turns, wordless=wordless, spoken=spoken, fields=[record])
+    whole = segments if layout.messages == RECORDS else record
+    reading = Reading(turns=turns, wordless=wordless, spoken=spoken, fields=[whole])
     if any(said.speakers) and not any(heard.speakers):
         reading.fields, reading.speakers = segments, said.speakers
     check(reading, options)

@@ -206,19 +206,29 @@ class ElevenLabs(Recogniser):
     )
 
 
+_SPEECHMATICS = JsonLayout(
+    marks=("results.0.alternatives.0.content",),
+    words="results",
+    word="alternatives.0.content",
+    punctuation="type=punctuation",
+    speaker="alternatives.0.speaker",
+    nobody="UU",
+    channel="channel",
+    start="start_time",
+    end="end_time",
+)
+
+
 class Speechmatics(Recogniser):
     layouts = (
-        JsonLayout(
-            marks=("results.0.alternatives.0.content",),
-            words="results",
-            word="alternatives.0.content",
-            punctuation="type=punctuation",
-            speaker="alternatives.0.speaker",
-            nobody="UU",
-            channel="channel",
-            start="start_time",
-            end="end_time",
+        replace(
+            _SPEECHMATICS,
+            marks=("message=RecognitionStarted|AddPartialTranscript|AddTranscript",),
+            messages=RECORDS,
+            failed=("message=Error",),
+            repeated=("message!=AddTranscript",),
         ),
+        _SPEECHMATICS,
     )
 
 

@@ -50,7 +50,7 @@ _ESCAPE = re.compile(r"&#?\w{1,32};")
 _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
 _NUMBERED_VOICE = re.compile(
-    r"(?:[(\[]|(?=SPEAKER_))((?i:speaker|spk)[ _]?[\d?]{1,3})(?:[)\]]:?|[|:]|\s|$)\s*"
+    r"(?:[(\[]|(?=SPEAKER_))((?i:speaker|spk)[ _]?[\d?]{1,3})(?:[)\]](?!:)|\||\s|$)\s*"
 )
 _CUE_NAME = re.compile(
     r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"

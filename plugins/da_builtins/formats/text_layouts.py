@@ -94,7 +94,7 @@ LAYOUTS = (
     TextLayout(("[{speaker}] {time}", "{time}"), earliest_hour=1),  # Zoom's captions
     TextLayout(("{speaker} {time}", "{time}")),  # Otter, Teams, Slack
     TextLayout((f"(?P<speaker>.{{1,80}}?) (?P<start>{_SPOKEN_TIME})$",), least_share=0.25),  # Teams
-    TextLayout(("{time} {speaker}",), remark=r"(?m)^={9,}\nExported \d+ .*\n={9,}$"),  # Discord
+    TextLayout(("{time} {speaker}",), remark=r"\nExported \d+ message\(s\)$"),  # Discord
     TextLayout(("{time}\n{speaker}",)),  # Older Teams
     TextLayout(("{speaker}\n{time}",)),
     TextLayout(("[{speaker}] [{time}] {text}",), least_share=0.25),  # KakaoTalk
