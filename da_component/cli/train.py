@@ -37,6 +37,14 @@ from da_component.training import train as training
 @click.option("--sequence-model", metavar="NAME", help="[default: polygram]")
 @click.option("--normaliser", metavar="NAME", help="Such as entities.")
 @click.option(
+    "--annotator",
+    "annotators",
+    multiple=True,
+    metavar="NAME",
+    callback=lambda context, option, names: list(names) or None,
+    help="Such as linker. Repeatable.",
+)
+@click.option(
     "--languages",
     metavar="CODES",
     callback=lambda _context, _option, codes: codes and codes.replace(",", " ").split(),

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from da_builtins.linker.lessons import Observed
 from da_component import Dialog, Link, Model, Turn, Unit
-from da_component.plugin import TurnView, decode_dialog, encode_dialog
+from da_component.plugin import TurnView
 from recipes.corpora import load
 
 QUESTIONS = {"yes_no_question", "wh_question", "choice_question"}
@@ -14,18 +14,16 @@ _FIRST_PARTS = {*QUESTIONS, "request", "offer", "suggestion"}
 _SETTLE_NOTHING = {*QUESTIONS, "request", "hold", "not_understood", "apology", "abandoned"}
 
 
-def with_marks(written: Iterable[Dialog]) -> list[Dialog]:
-    """Written scenes, with the marks of their `extra` in the units' own fields."""
+def with_repairs(scenes: Iterable[Dialog]) -> list[Dialog]:
+    """Scenes mark a repeat, and leave the other kind of repair to the act."""
 
     def marked(unit: Unit) -> Unit:
-        repair = "repeat" if "again" in (unit.extra or {}) else None
-        return replace(
-            unit, repair="not_understood" if unit.acts[:1] == ["not_understood"] else repair
-        )
+        lost = unit.acts[:1] == ["not_understood"]
+        return replace(unit, repair="not_understood") if lost else unit
 
     return [
-        replace(dialog, turns=[replace(t, units=list(map(marked, t.units))) for t in dialog.turns])
-        for dialog in (decode_dialog(encode_dialog(dialog)) for dialog in written)
+        replace(scene, turns=[replace(t, units=list(map(marked, t.units))) for t in scene.turns])
+        for scene in scenes
     ]
 
 

@@ -26,8 +26,8 @@ from recipes.en_general.link_data import (
     meetings,
     observed,
     source,
-    with_marks,
     with_our_links,
+    with_repairs,
 )
 from recipes.en_general.links import load_without_linker
 from recipes.en_general.written_text import LANGUAGES, held_out, read_written, written_scenes
@@ -143,7 +143,7 @@ def answers(model: Model, split: str) -> None:
 
 def state(model: Model, split: str) -> None:
     others = [d for language in LANGUAGES for d in held_out(written_scenes(language))]
-    for name, dialogs in (("English", _scenes(split)), ("other languages", with_marks(others))):
+    for name, dialogs in (("English", _scenes(split)), ("other languages", with_repairs(others))):
         tagged = list(model.tag(dialogs))
         print(f"{name}, {len(dialogs)} scenes, own cuts")
         for what, items in (
@@ -263,7 +263,7 @@ def oasis(model: Model, split: str) -> None:
 
 
 def _scenes(split: str) -> list[Dialog]:
-    return with_marks(
+    return with_repairs(
         read_written(_FRESH_SCENES) if split == "test" else held_out(written_scenes())
     )
 

@@ -19,7 +19,7 @@ from da_component.plugin import PartFiles
 from da_component.tagging.manifest import FORMAT_VERSION, MANIFEST, Manifest, digests, read_folder
 from da_component.tagging.model import model_folder
 from recipes.corpora import load
-from recipes.en_general.link_data import meetings, observed, with_marks, with_our_links
+from recipes.en_general.link_data import meetings, observed, with_our_links, with_repairs
 from recipes.en_general.written_text import LANGUAGES, held_out, without_held_out, written_scenes
 
 _NAME, _FOLDER = "linker", "annotator_linker/"
@@ -28,7 +28,7 @@ _MEETING_STEP = 2
 
 
 def lessons(model: Model) -> Iterator[Lesson]:
-    scenes = [with_marks(written_scenes(language)) for language in ("en", *LANGUAGES)]
+    scenes = [with_repairs(written_scenes(language)) for language in ("en", *LANGUAGES)]
     train, dev = (
         [d for each in scenes for d in part(each)] for part in (without_held_out, held_out)
     )

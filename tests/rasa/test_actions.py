@@ -5,11 +5,13 @@ from rasa_sdk import Tracker
 from rasa_sdk.executor import CollectingDispatcher
 
 from da_component.rasa_actions import (
+    ActionAskOpenQuestion,
     ActionClearDialogAct,
     ActionRepeatLastTurn,
     dialog_act,
     dialog_acts,
     dialog_history,
+    dialog_state,
 )
 
 
@@ -71,3 +73,18 @@ def test_only_a_filled_slot_that_asks_for_it_is_cleared(kind, key):
     domain = {"slots": {"act": ours, "empty": ours, "city": {"mappings": [{"type": "from_text"}]}}}
     events, _ = run(ActionClearDialogAct(), tracker_of(act="hold", empty=None, city="Rome"), domain)
     assert [(event["name"], event["value"]) for event in events] == [("act", None)]
+
+
+def test_only_the_bots_open_question_is_asked_again():
+    def waiting_for(*asked):
+        items = [{"turn": 0, "unit": 1, "speaker": s, "text": t, "act": None} for s, t in asked]
+        message = user("How much?", "wh_question")
+        message["parse_data"]["dialog_state"] = {"open": items, "promises": [], "repairs": []}
+        return [bot("Hello. A ticket?", buttons=[{"title": "Yes"}]), message, bot("12 euros.")]
+
+    events = waiting_for(("bot", "A ticket?"), ("user", "How much?"))
+    assert [item.speaker for item in dialog_state(tracker_of(*events)).open] == ["bot", "user"]
+    _, messages = run(ActionAskOpenQuestion(), tracker_of(*events))
+    assert messages == [{"text": "A ticket?", "buttons": [{"title": "Yes"}]}]
+    for settled in (waiting_for(("user", "How much?")), [*events, user("/affirm")], []):
+        assert run(ActionAskOpenQuestion(), tracker_of(*settled)) == ([], [])

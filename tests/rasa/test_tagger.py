@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import msgspec
 import pytest
 from rasa.engine.graph import ExecutionContext, GraphSchema
 from rasa.engine.recipes.default_recipe import DefaultV1Recipe
@@ -25,10 +26,11 @@ from rasa.shared.nlu.training_data.message import Message
 from rasa.shared.nlu.training_data.training_data import TrainingData
 from rasa.shared.utils.io import read_yaml_file
 
-from da_component import DialogActTracker, load_model
+from da_component import DialogActTracker, State, load_model, train
 from da_component.plugin import encode_dialog
 from da_component.rasa import DialogActTagger
 from tests.echo_model import Echo, echo  # noqa: F401
+from tests.linker.desk import CANCEL, CHATTER, desk_dialogs
 from tests.toy import toy_dialogs
 
 # ruff: noqa: F811
@@ -287,3 +289,17 @@ def test_the_archive_holds_the_model_that_is_fused(build, toy_model_folder, tmp_
 def test_an_unknown_plugin_stops_the_training(build):
     with pytest.raises(InvalidConfigException, match="no classifier named 'nonsense'"):
         build(classifier="nonsense")
+
+
+@pytest.mark.parametrize("history_turns", [0, 10])
+def test_links_and_the_state_are_the_trackers(build, tmp_path, history_turns):
+    model = train(desk_dialogs(30), output=tmp_path / "model", annotators=["linker"])
+    bot = Chat(build(model=str(tmp_path / "model"), history_turns=history_turns))
+    tracker = DialogActTracker(model)
+    for asked, said in [(CANCEL, CHATTER), *[(CHATTER, CHATTER)] * 3, (CHATTER, "Yes.")]:
+        bot.add(BotUttered(asked))
+        parse = bot.say(said)
+        tracker.track(asked, "a", "bot"), tracker.track(said, "a", "user")
+        assert msgspec.convert(parse["dialog_state"], State) == tracker.state("a")
+    assert parse["dialog_acts"][0]["replies_to"] == {"turn": 0, "unit": 0}
+    assert [item["text"] for item in parse["dialog_state"]["promises"]] == [CANCEL]

@@ -64,7 +64,6 @@ class Spec(Struct, frozen=True):
 
 class Linker:
     context_turns = 4
-    marks = ("replies_to", "answer", "awaits", "promise", "repair")
 
     def __init__(self, files: PartFiles) -> None:
         self.spec = files.read_json("spec.json", Spec)
@@ -73,6 +72,16 @@ class Linker:
             Network(**{name: array.astype(float) for name, array in arrays.items()})
             for arrays in map(files.read_arrays, ("units.safetensors", "pairs.safetensors"))
         )
+
+    @property
+    def marks(self) -> list[str]:
+        taught = dict(zip(MARKS, self.units.output.any(0)))
+        given = {
+            "answer": self.spec.answer_threshold <= 1,
+            "promise": taught["promise"],
+            "repair": taught["repeat"] or {*self.spec.not_understood_acts} & {*self.spec.labels},
+        }
+        return ["replies_to", "awaits", *(mark for mark in given if given[mark])]
 
     @classmethod
     def train(cls, job: TrainingJob) -> None:
@@ -120,8 +129,9 @@ class Linker:
         for place, wording in enumerate(wordings(view)):
             unit = units[place]
             lost = unit.act in self.spec.not_understood_acts
-            plain = not (puzzled or lost) and self._is_plain(view, place, wording)
-            if plain and not tried:
+            # "Sorry, what?" settles nothing, and opens nothing.
+            plain = lost or (not puzzled and self._is_plain(view, place, wording))
+            if plain and not (tried or lost):
                 continue
             row = features.of_unit(view, place, wording, puzzled)
             link = answer = None
