@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from da_builtins.language_identifiers.letters import LETTERS, letter_table
 from da_builtins.language_identifiers.tokens import (
     INTERNATIONAL,
     LATIN,
@@ -35,7 +36,9 @@ _TOO_ALIKE = {"ms", "max", "cbk"}
 _DIALECTS = {"gsw": "de", "swg": "de"}
 _MOST_WORDS = {"en": 12_000, "ko": 3000}
 _MOST_WORDS_WELL_KNOWN, _MOST_WORDS_OTHERWISE = 6000, 300
-_QUICK_ENGLISH_WORDS = 6000
+_QUICK_ENGLISH_WORDS, _MOST_WORDS_SPELT = 6000, 12_000
+# A listed language shares these with others. Any other script tells enough by itself.
+_SHARED_SCRIPTS = {LATIN, "CYRILLIC", "ARABIC"}
 # By how many nats a word is commoner in English than anywhere else.
 _SPEAKS_FOR_ENGLISH, _SHARED = 2, -1
 _COMMON = 7
@@ -164,6 +167,12 @@ def main() -> None:
     }
     (FOLDER / ALL_LANGUAGES).write_bytes(msgspec.json.format(msgspec.json.encode(lists), indent=1))
     (FOLDER / ENGLISH).write_text(quick_english(lists, counts["en"], names), "utf-8")
+    spelt = {
+        language: [word for word, _ in words.most_common(_MOST_WORDS_SPELT) if len(word) > 2]
+        for language, words in counts.items()
+        if _SHARED_SCRIPTS.issuperset(lists[language].scripts)
+    }
+    (FOLDER / LETTERS).write_bytes(letter_table(spelt))
     print(", ".join(f"{key} {lists[key].unknown:.0%} unknown" for key in _WELL_KNOWN))
 
 

@@ -31,6 +31,7 @@ UNLISTED = {
     "tr": "Kargom nerede, bana yardım edebilir misiniz?",
     "sv": "Jag vill inte ha det här längre.",
     "sw": "Nataka kujua mzigo wangu uko wapi kwa sasa.",
+    "tl": "Hindi ko pa natatanggap ang order ko.",
     "uk": "Дякую, мені більше нічого не потрібно.",
     "fa": "بسته من کجاست و چرا هنوز نرسیده است؟",
     "hi": "मेरा पार्सल कहाँ है?",
@@ -78,6 +79,23 @@ def test_names_numbers_and_ok_are_never_refused(tracker, before):
         if before:
             tracker.track(before, number)
         assert tracker.track(text, number).act, text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "my name is सुनील सिंह",
+        "Ich heiße Альбіна Олійник",
+        "Riitta Leskinen here",
+        "it is for thandeka ngcobo",
+    ],
+)
+def test_a_foreign_name_does_not_take_its_sentence_with_it(tracker, text):
+    assert tracker.track(text).language in ("en", "de")
+
+
+def test_the_letters_tell_a_language_whose_words_no_list_has(tracker):
+    assert tracker.track("Sijapokea kifurushi changu bado.").language == "sw"
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,6 @@ def register_language_identifiers() -> list[Plugin]:
         Plugin(
             "common-words",
             f"{__name__}.common_words:CommonWords",
-            "Each language's common words, with fastText's lid.176.",
+            "Each language's common words and letters, with fastText's lid.176.",
         )
     ]

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from heapq import nlargest
 from math import log
 
+from da_builtins.language_identifiers.letters import Letters
 from da_builtins.language_identifiers.spelling import spelling_probabilities
 from da_builtins.language_identifiers.tokens import (
     INTERNATIONAL,
@@ -22,11 +24,14 @@ _FOR_LISTED = 6.0
 _AGAINST_OTHER_SCRIPT = 8.0
 _AGAINST_LATIN_LOAN = 1.0
 
+_CANDIDATES_BY_LETTERS = 3
 _SPELLING_FLOOR = 0.002
 # Typos and jargon are unknown to any list.
 _LEAST_UNKNOWN = 0.06
 _UNKNOWN_WITHOUT_LIST = log(0.7)
 
+# With less, a word may be in a list only because some text quoted another language.
+_USUAL_GAIN = 2.5
 _REPLY_WORDS = 2
 _NAME_WORDS, _BARE_NAME_WORDS = 6, 3
 _NAME_LETTERS, _PARTICLE_LETTERS = 16, 3
@@ -36,7 +41,7 @@ class Evidence:
     """Naive Bayes over the word lists, joined to fastText, which is weak on a few words."""
 
     def __init__(self, listed: Collection[str], own: Mapping[str, WordList]) -> None:
-        self._listed = listed
+        self._listed, self._letters = listed, Letters()
         self._unknown: dict[str, float] = {}
         self._scripts: dict[str, set[str]] = {}
         self._gains: dict[str, tuple[tuple[str, float], ...]] = {}
@@ -50,13 +55,15 @@ class Evidence:
         words = [word for word in words_of(prose) if word.lower() not in INTERNATIONAL]
         if not words:
             return neutral
-        if neutral not in (None, "en") and self._could_be_a_reply_in(neutral, words):
+        if neutral and neutral != "en" and self._could_be_a_reply_in(neutral, words):
             return neutral
         scripts = Counter(map(script_of, words))
         scores, known_in = self._scores(prose, words, scripts, expected)
         best = max(scores, key=scores.__getitem__)
         if not _may_be_a_name(words, prose):
-            return best
+            if best in self._listed or best == expected:
+                return best
+            return max(self._around_a_name(words), key=scores.__getitem__, default=best)
         if best == expected and best in known_in and len(words) == 1:
             return best
         if LATIN not in scripts and scripts.keys().isdisjoint(self._listed_scripts):
@@ -67,11 +74,27 @@ class Evidence:
         best = max(self._listed, key=scores.__getitem__)
         return best if best in known_in or LATIN not in scripts else neutral
 
-    def _could_be_a_reply_in(self, language: str | None, words: Sequence[str]) -> bool:
+    def _could_be_a_reply_in(self, language: str, words: Sequence[str]) -> bool:
         """As "no" is in Spanish, although its spelling is as English as can be."""
-        return len(words) <= _REPLY_WORDS and all(
-            language in dict(self._gains.get(word.lower(), ())) for word in words
-        )
+        return len(words) <= _REPLY_WORDS and all(self._gain(language, word) for word in words)
+
+    def _around_a_name(self, words: Sequence[str]) -> list[str]:
+        """The listed languages that have every word but a few together, which may be a name."""
+        languages = []
+        for language in self._listed:
+            known = [self._gain(language, word) >= _USUAL_GAIN for word in words]
+            first = known.index(False) if False in known else 0
+            stop = first + known.count(False)
+            name, rest = words[first:stop], [*words[:first], *words[stop:]]
+            if not rest or len(name) > _BARE_NAME_WORDS or any(known[first:stop]):
+                continue
+            capitals = all(word[0].isupper() for word in name) and stop > 1
+            if capitals or len(rest) > 2 or (len(rest) > 1 and _scripts_differ(name, rest)):
+                languages.append(language)
+        return languages
+
+    def _gain(self, language: str, word: str) -> float:
+        return dict(self._gains.get(word.lower(), ())).get(language, 0.0)
 
     def _add(self, language: str, words: WordList) -> None:
         unknown = self._unknown.setdefault(language, log(max(words.unknown, _LEAST_UNKNOWN)))
@@ -86,20 +109,28 @@ class Evidence:
     ) -> tuple[dict[str, float], Collection[str]]:
         """For each likely language. Also the languages that have any of the words."""
         gains: dict[str, float] = {}
-        counted = 0
+        counted, strange = 0, []
         for place, word in enumerate(words):
             found = self._gains.get(word.lower(), ())
             # An unknown word with a capital may be a name, and then it counts against no language.
-            counted += bool(found) or not (place and word[0].isupper())
-            for language, gain in dict(found).items():
+            maybe_name = place and word[0].isupper()
+            counted += bool(found) or not maybe_name
+            for language, gain in (known := dict(found)).items():
                 gains[language] = gains.get(language, 0.0) + gain
+            if not maybe_name and len(word) > 2 and known.keys().isdisjoint(self._listed):
+                strange.append(word.lower())
+        letters = self._letters.log_ratios(strange)
+        by_letters = nlargest(_CANDIDATES_BY_LETTERS, letters, key=letters.__getitem__)
         spelling = spelling_probabilities(prose)
         weight = min(len(words), 8) ** 0.5
         scores = {}
-        for language in dict.fromkeys((*self._listed, *spelling, *gains, expected or "en")):
+        for language in dict.fromkeys(
+            (*self._listed, *spelling, *gains, *by_letters, expected or "en")
+        ):
             scores[language] = (
                 gains.get(language, 0.0)
                 + counted * self._unknown.get(language, _UNKNOWN_WITHOUT_LIST)
+                + letters.get(language, 0.0)
                 + weight * log(spelling.get(language, 0.0) + _SPELLING_FLOOR)
                 + self._prior(language, expected)
                 - self._script_cost(language, scripts)
@@ -121,6 +152,10 @@ class Evidence:
                         _AGAINST_LATIN_LOAN if script == LATIN else _AGAINST_OTHER_SCRIPT
                     )
         return cost
+
+
+def _scripts_differ(some: Sequence[str], others: Sequence[str]) -> bool:
+    return set(map(script_of, some)).isdisjoint(map(script_of, others))
 
 
 def _may_be_a_name(words: Sequence[str], text: str) -> bool:
