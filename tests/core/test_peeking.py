@@ -125,6 +125,27 @@ def test_without_cues_the_acts_tell_an_interruption(heard, act, interrupts):
     assert tracker.peek("word", speaker="user", context=context, act=act).interrupts == interrupts
 
 
+@pytest.mark.parametrize(
+    ("during", "stops"),
+    [
+        ("Shall I send it? It only takes", True),
+        ("Your order left on Monday. It only takes", False),
+        ("Is it late? It left on Monday. It is in Leeds. It is on a van. It only takes", False),
+    ],
+)
+def test_a_yes_interrupts_once_its_question_has_been_heard(during, stops):
+    assert (DialogActTracker().peek("uh-huh", during=during).interrupts > 0.5) == stops
+
+
+@pytest.mark.parametrize(
+    ("holds", "long"),
+    [(["Um,"], False), (["and uh"], False), (["Hang on.", "Um"], True), (["稍等"], True)],
+)
+def test_only_a_request_for_time_gets_seconds(holds, long):
+    units = [Unit(text, scores={"hold": 1.0}) for text in holds]
+    assert (seconds_to_wait(0.05, units, 0) > 4) == long
+
+
 def test_no_words_neither_end_a_turn_nor_interrupt(tracker):
     turn = tracker.peek(" ", during="Hello")
     assert (turn.complete, turn.interrupts) == (0, 0) and turn.wait > 1
@@ -132,7 +153,7 @@ def test_no_words_neither_end_a_turn_nor_interrupt(tracker):
 
 @given(st.floats(0, 1), st.floats(0, 1), st.floats(0, 1), st.floats(0, 3))
 def test_the_wait_falls_with_certainty_and_silence_and_grows_with_a_hold(p, q, hold, silence):
-    plain, holding = [Unit("x")], [Unit("x", scores={"hold": hold})]
+    plain, holding = [Unit("hang on")], [Unit("hang on", scores={"hold": hold})]
     assert seconds_to_wait(max(p, q), holding, 0) <= seconds_to_wait(min(p, q), holding, 0) + 1e-9
     assert seconds_to_wait(p, plain, 0) <= seconds_to_wait(p, holding, 0) <= 5
     whole = seconds_to_wait(p, holding, 0)

@@ -51,7 +51,7 @@ class Figures:
             outcomes = Outcomes([p for p in self._pauses(recorded, timed) if not p.backchannel])
             _print_cut_offs(outcomes)
             if self.dev and not timed:
-                print(f"  fitted: {outcomes.fitted()}")
+                print(f"  the best per_log_odds: {outcomes.best_slope(0.6)}")
 
     def harper_valley(self) -> None:
         if self.dev:

@@ -1,7 +1,6 @@
 """How often a rule for waiting cuts a speaker off, for the delay that it costs."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 
@@ -9,7 +8,6 @@ from da_component.plugin import Floats
 from da_component.tagging.turn_taking import Patience, seconds_to_wait
 from recipes.en_general.live_figures.calls import ASKED_AFTER, Pause
 
-_SECONDS_A_CUT_OFF_COSTS = 4.0
 _RESAMPLES = 500
 
 
@@ -47,16 +45,13 @@ class Outcomes:
             shares.append(_cut_off(deadlines[drawn], *sample) - other)
         return "{:.0%} to {:.0%}".format(*np.percentile(shares, [2.5, 97.5]))
 
-    def fitted(self) -> Patience:
-        """The rule with the least delay, counting each cut-off as some seconds of it."""
+    def best_slope(self, mean_wait: float) -> float:
+        """The `per_log_odds` that cuts the fewest off. The level is a matter of taste."""
 
-        def cost(patience: Patience) -> float:
-            deadlines = self.deadlines(patience=patience)
-            cut_offs = (deadlines < self.seconds)[~self.shift].sum()
-            return deadlines[self.shift].sum() + _SECONDS_A_CUT_OFF_COSTS * cut_offs
+        def cut_off(slope: float) -> float:
+            return self.cut_off(self.deadlines(patience=Patience(per_log_odds=slope)), mean_wait)
 
-        grid = product(range(3, 16), range(2, 13))
-        return min((Patience(level / 10, slope / 20) for level, slope in grid), key=cost)
+        return min((step / 20 for step in range(1, 11)), key=cut_off)
 
 
 def auc(scores: Sequence[float], labels: Sequence[bool]) -> float:
