@@ -26,6 +26,7 @@ _HEAD_BYTES = 2**14
 _SAMPLE_RECORDS = 20
 _UTF8 = ("utf-8", "utf-8-sig")
 _JSON_START = re.compile(r'(?:\[\s*)?\{\s*["}]|\[\s*\]\s*$')
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,30}m")
 _STRING_OR_NAN = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*"?)|NaN|-?Infinity')
 
 
@@ -127,8 +128,9 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """All the text, with every line ending in a line feed."""
+        """All the text, with every line ending in a line feed, and without a terminal's colours."""
         text = decoded(self.data, self.options.encoding).removeprefix("\ufeff")
+        text = _COLOUR.sub("", text) if "\x1b" in text else text
         return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @cached_property

@@ -234,3 +234,51 @@ def test_a_typed_table_keeps_the_space_after_a_comma(said):
 def test_stray_bytes_do_not_make_utf8_a_code_page(read, data):
     with pytest.raises(InputError, match=r"line 2: the byte .*--encoding"):
         read("a.txt", data)
+
+
+@pytest.mark.parametrize(
+    "line", ["21-1{n} {name}: {text}", "[21h1{n}] {name}: {text}", "{name} - {text}", "{name}\n{text}"]
+)
+def test_two_turns_are_enough_to_show_a_layout(read, line):
+    with pytest.raises(InputError, match=r"--pattern|--speaker"):
+        read("a.txt", written(line, TALK[:2]))
+
+
+def test_amounts_are_no_stamps(said):
+    talk = list(zip(NAMES * 2, ["3.50 each", "4.20 here", "5.00 then", "6.10 now"]))
+    assert said("a.txt", written("{name}: {text}", talk)) == talk
+
+
+def test_meets_notes_and_its_closing_lines_in_any_language(read):
+    notes = "# Notes\n### Summary\nThey agreed on the van.\n* **Van**: booked\n# 📖 Transcript\n"
+    closing = "### Transkription nach 00:02:00 beendet\n*Maschinell erstellt.*"
+    (dialog,) = read("a.md", notes + written("## Part {n}\n**{name}:** {text}") + closing)
+    assert [(turn.speaker, turn.text) for turn in dialog.turns] == TALK
+    assert "They agreed on the van." in dialog.extra["heading"]
+
+
+def test_a_closed_voice_does_not_go_on_in_the_next_cue(said):
+    cues = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Anna>Up?</v>\n\n00:02.000 --> 00:03.000\nYes."
+    assert said("a.vtt", cues) == [("Anna", "Up?"), (None, "Yes.")]
+
+
+def test_a_terminals_colours_are_not_text(said):
+    assert said("a.txt", written("\x1b[32m{name}: {text}\x1b[0m")) == TALK
+
+
+@pytest.mark.parametrize(
+    ("message", "role", "path"),
+    [
+        (lambda n, who, text: {"sender": who, "content": "text", "body": text}, "text", "body"),
+        (
+            lambda n, who, text: {"name": f"m/{n}", "by": {"displayName": who}, "text": text},
+            "speaker",
+            "by.displayName",
+        ),
+    ],
+)
+def test_a_usual_key_that_holds_something_else(said, message, role, path):
+    messages = [message(n, *turn) for n, turn in enumerate(TALK)]
+    with pytest.raises(InputError, match=f"--column '{role}={path}'"):
+        said("a.json", messages)
+    assert said("a.json", messages, columns={role: path}) == TALK

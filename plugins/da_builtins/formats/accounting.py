@@ -26,14 +26,14 @@ _NOT_SPEECH = re.compile(
     r"|poll|meta|reason|thinking|thought|signature|mime|type$|role$|status$|ur[il]$|id$|name$"
 )
 _ANNOTATION = re.compile(
-    r"(?:text|word|content|value|token|punctuated|transcript|display|lexical|itn|start|end|from$"
+    r"(?:text|word|content|value|token|punctuated|transcript|display(?!name)|lexical|itn|start|end|from$"
     r"|to$|offset|duration|time|date|day|seek|label|tag|act$|intent|class|categor|topic|domain"
     r"|sentiment|emotion|mood|polarity|lang|locale|status|priority|score|rating|split|level"
     r"|attaches|iseos|final|dimension|product|brand|country|region|city|department|team|type)"
 )
 _WHO = re.compile(r"speaker|spk|author|sender|participant|party|nick|handle|(?:^|from|is)user")
 _GROUP = re.compile(r"(?:[a-z](?:Id|ID)|(?i:[\W_](?:id|uuid|no|number|key|sid)))$")
-_NOT_GROUP = re.compile(r"turn|user|agent|author|sender|speaker|customer|reply|parent|model|phone")
+_NOT_GROUP = re.compile(r"turn|agent|author|sender|speaker|reply|parent|model")
 _CONVERSATION = re.compile(
     r"(?:conv(?:o|ersation)?|dialog(?:ue)?|thread|session|chat|ticket|case|call|room|meeting"
     r"|interaction|interview|episode)(?:s?id|uuid|key|no|nr|num|number|idx|index|name|title|ts)?"
@@ -42,6 +42,7 @@ _PLACE = re.compile(r"(?:channel|group|topic)(?:id|name)|channel|cid")
 _OTHER_SIDE = re.compile(
     r"(?:bot|ai|assistant|agent|model|gpt|llm)?(?:response|reply|completion)(?:text|message)?"
     r"|(?:bot|ai|assistant)(?:message|text|answer|output|utterance)"
+    r"|(?:system|agent)(?:transcript|utterance|response)"
 )
 _AUTHORS = "role|author|sender|speaker"
 _TEXTS = "content|text|body|message"
@@ -110,9 +111,14 @@ def _lost_messages(reading: Reading, options: ReadOptions) -> Iterator[str]:
     """Speech that stands beside the turns: the replies in a column, or a ticket's first post."""
     labelled = any(turn.units for turn in reading.turns[:SAMPLE])
     if "text" not in options.columns and not labelled and not reading.speakers:
+        turns = reading.turns[:SAMPLE]
         for path, cells in _columns(reading.fields).items():
-            prose = sum(type(cell) is str and " " in cell for cell in cells)
-            if _is_reply(path) and prose > min(len(reading.turns), SAMPLE) / 2:
+            if sum(type(cell) is str and " " in cell for cell in cells) <= len(turns) / 2:
+                continue
+            key = ".".join(path).removeprefix("own:")
+            if key in _TEXTS.split("|") and len({turn.text for turn in turns}) == 1 < len(turns):
+                yield f"`{key}` seems to hold the words; say so with --column 'text={key}'."
+            if _is_reply(path):
                 yield (
                     f"`{path[0][:80]}` seems to hold the replies; give each message a row of its "
                     "own, or name the one text to read with --column text=."
@@ -166,6 +172,13 @@ def _lost_speakers(reading: Reading, options: ReadOptions) -> Iterator[str]:
         return
     speakers = reading.speakers or [turn.speaker for turn in reading.turns]
     names = set(speakers)
+    # What is another in every message, such as a `name` that is its title, is hardly its speaker.
+    if (
+        len(names) == len(speakers) > 3
+        and not reading.speakers
+        and "speaker" not in options.columns
+    ):
+        names = {None}
     if None not in names:
         return
     whole = len(reading.fields) != len(speakers) or len(speakers) == 1

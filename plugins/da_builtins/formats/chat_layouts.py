@@ -22,7 +22,7 @@ CHAT = JsonLayout(
     speaker="speaker|name|role|from|sender|author|sender_name|speaker_name|author_name|user_name"
     "|from_name|speaker.name|author.name|sender.name|from.name|user.name|creator.name"
     "|author.username|author.login|from.first_name|author.role|message.role|participant_role"
-    "|speaker_id|sender_id|author_id|user",
+    "|speaker_id|sender_id|author_id|user|interlocutor|who|nick|character|participant.name",
     start="start|start_time|start_seconds|start_time_seconds",
     end="end|end_time|end_seconds|end_time_seconds",
     per_second=None,
@@ -70,7 +70,7 @@ CHAT_LAYOUTS = (
     ),
     replace(
         _EXPORT,  # Telegram
-        marks=("type=message|service", "from|actor|from_id", "text"),
+        marks=("type=message|service", "from|actor|from_id", "!from.id", "text"),
         text="text",
         speaker="from|from_id",
         unspoken=("type=service",),
@@ -105,7 +105,10 @@ CHAT_LAYOUTS = (
         text="content|data.content|kwargs.content",
         role="kwargs.type|type|id.3",
         speaker="name|data.name|kwargs.name|role|data.role|kwargs.type|type|id.3",
-        unspoken=("id.3=SystemMessage|ToolMessage|FunctionMessage",),
+        unspoken=(
+            "id.3=SystemMessage|ToolMessage|FunctionMessage",
+            "type=SystemMessage|ToolMessage",
+        ),
     ),
     replace(
         CHAT,  # Vapi, and the agents of ElevenLabs

@@ -22,7 +22,7 @@ _NAMES = {
         "speaker speakername speakerlabel sprecher locuteur hablante",
         "speakerid spk who participant sender from author caller party person character name role "
         "user username authorname sendername fromname commentauthor createdby postedby authorid "
-        "senderid authortype sendertype",
+        "interlocutor senderid authortype sendertype",
     ),
     "dialog": (
         "dialog dialogue conversation dialogid dialogueid conversationid convid callid chatid "

@@ -102,13 +102,21 @@ def unspoken(turn: Turn) -> dict[str, Any]:
 
 def usual_spellings(names: Iterable[Any]) -> dict[str, str]:
     """A typed `Doctor` is the others' `doctor`. In a short tag, though, case may matter."""
+    counts = Counter(name for name in names if name and len(name) > 3)
+
+    def rank(name: str) -> tuple[int, bool]:
+        return -counts[name], name.isupper() or name != _plain(name)
+
     usual: dict[str, str] = {}
     return {
         name: spelling
-        for name, _ in Counter(names).most_common()
-        if name and len(name) > 3
-        if (spelling := usual.setdefault(normalize("NFKC", name).casefold(), name)) != name
+        for name in sorted(counts, key=rank)
+        if (spelling := usual.setdefault(_plain(name).casefold(), name)) != name
     }
+
+
+def _plain(name: str) -> str:
+    return normalize("NFKC", name).removesuffix(".")
 
 
 def spelt_alike(names: Sequence[Any]) -> list[Any]:

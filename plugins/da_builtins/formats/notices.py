@@ -10,8 +10,10 @@ _CHAT = r"(?:chat|meeting|conversation|call|room|session|group|channel)"
 _CREDIT = re.compile(
     r"\W{0,4}(?:This editable transcript was computer generated"
     r"|(?:Meeting|Transcription) ended after \d+:"
+    r"|This transcript was exported on "
     r"|Transcribed (?:by|with) (?:https?://)?\S+\.[a-z]{2,4}(?:\W*$|\. Go Unlimited))"
 )
+_CLOSING = re.compile(r"(?=.{0,20}(?i:tran?s[ck]ri))[^:]{9,60} \d\d:\d\d:\d\d(?: \w{1,12})?")
 _STATUS = re.compile(
     r"(?:\*\*\*|-!-|-->|<--) .*\b(?:joined|left|quit|known as|started|ended|transferred)\b.*"
     rf"|--- .* ---|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
@@ -21,9 +23,9 @@ _STATUS = re.compile(
 _EVENT = re.compile(
     rf"(?:has )?(?:joined|left|entered|exited|ended) the {_CHAT}\W{{0,4}}"
     # Teams's `started transcription`, in several languages.
-    r"|(?:\w+ ){1,3}(?i:trans[ck]ri|trascri)(?:p[tc]|z|ç)\w+(?: \w+)?"
+    r"|(?:\w+ ){1,3}(?i:trans[ck]ri|trascri)(?:p[tc]|z|ç)\w+(?: \w+)?|\w{0,4}文字起こし\w{1,9}"
 )
-_MAY_BE_EVENT = re.compile(rf" the {_CHAT}|(?i:trans?[ck]ri)")
+_MAY_BE_EVENT = re.compile(rf" the {_CHAT}|(?i:trans?[ck]ri)|文字起こし")
 _LONGEST = 160
 _MACHINES = frozenset(["assistant", "ai", "gpt", "bot", "model"])
 
@@ -37,6 +39,11 @@ NOT_SAID = (
 def is_credit(line: str) -> bool:
     """A line of Meet's or Otter's, which is no speech wherever it stands."""
     return bool(_CREDIT.match(line))
+
+
+def is_closing(line: str) -> bool:
+    """Meet's `Transcription ended after 00:02:00`, in any of several languages."""
+    return bool(_CLOSING.fullmatch(line))
 
 
 def is_notice(line: str, names: Collection[str | None]) -> bool:

@@ -65,7 +65,10 @@ def _fits(layout: TextLayout, lines: Sequence[Line], labelled: list[Opening]) ->
     named = found if layout.by_program else _with_names(found, lines)
     speakers = Counter(each.speaker for each in named)
     recur = len(speakers) < len(named)
-    if len(named) < max(1 if layout.by_program else 2, layout.least_share * len(lines)):
+    monologue = len(found) == 1 and not labelled and _is_set_apart(found[0], lines)
+    if len(named) < max(
+        1 if layout.by_program or monologue else 2, layout.least_share * len(lines)
+    ):
         return False
     if not layout.by_program and (
         len(named) < 0.7 * len(found)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain, compress, count, pairwise
 from typing import Any
 
-from da_builtins.formats.accounting import Reading, check, vendors_error
+from da_builtins.formats.accounting import SAMPLE, Reading, check, vendors_error
 from da_builtins.formats.alignment import sources_of
+from da_builtins.formats.cells import with_described_speakers
 from da_builtins.formats.conversations import by_conversation
 from da_builtins.formats.json_layout import RECORDS, JsonLayout
 from da_builtins.formats.notation import tidy_name
@@ -94,10 +95,13 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
     reading = Reading(turns=turns, wordless=wordless, spoken=spoken, fields=[whole])
     if any(said.speakers) and not any(heard.speakers):
         reading.fields, reading.speakers = segments, said.speakers
+    if not any(turn.speaker for turn in turns):
+        reading.cells = [(f"segment {n}: ", t) for n, t in enumerate(said.texts[:SAMPLE], 1) if t]
     check(reading, options)
     extra = {"unspoken_messages": aside} if (aside := said.unspoken + heard.unspoken) else {}
     check_nesting(extra)
-    return [Dialog(turns=turns, extra=extra or None)] if turns else []
+    dialog = Dialog(turns=turns, extra=extra or None)
+    return with_described_speakers(dialog, options) if turns else []
 
 
 def _negated(flags: list[bool]) -> list[bool]:

@@ -50,7 +50,7 @@ _ESCAPE = re.compile(r"&#?\w{1,32};")
 _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
 _NUMBERED_VOICE = re.compile(
-    r"(?:[(\[]|(?=SPEAKER_))((?i:speaker|spk)[ _]?[\d?]{1,3})(?:[)\]](?!:)|\||\s|$)\s*"
+    r"(?:[(\[]|(?=SPEAKER_))((?i:speaker|spk)[\s_]?[\d?]{1,3})(?:[)\]](?!:)|\||\s|$)\s*"
 )
 _CUE_NAME = re.compile(
     r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"
@@ -232,12 +232,19 @@ def _without_highlights(cues: list[_Cue]) -> list[_Cue]:
 def _parts(cues: list[_Cue], options: ReadOptions) -> list[_Part]:
     layout, speakers = users_layout(options), tuple(options.speakers)
     parts: list[_Part] = []
+    closed = False
     for start, end, text in cues:
+        if closed and "<v" not in text:  # A voice that was closed does not go on.
+            text = f"<v {_NOBODY}>{text}</v>"
+        closed = text.endswith("</v>")
         if "<v" in text and len(voices := _VOICE.split(text)) > 1:
             found = []
             for name, span in zip(["", *voices[1::2]], voices[::2]):
                 inside, _, after = span.partition("</v>")
-                pairs = [(_plain(name), _plain(inside)), (_NOBODY, _plain(after))]
+                pairs = [
+                    (name if name == _NOBODY else _plain(name), _plain(inside)),
+                    (_NOBODY, _plain(after)),
+                ]
                 if not any(map(str.isalnum, pairs[1][1])):  # The sentence's own last mark.
                     pairs = [(pairs[0][0], _plain(span))]
                 found += [

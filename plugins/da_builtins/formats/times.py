@@ -87,4 +87,7 @@ def are_times_of_day(
     if int(first) >= (earliest_hour if len(rest) > 1 else EARLIEST_HOUR):
         return True
     words = sum(len(text.split()) for text in texts[:-1])
-    return words > _MOST_WORDS_A_SECOND * (abs(seconds(clocks[-1]) - seconds(clocks[0])) + 1)
+    span = abs(seconds(clocks[-1]) - seconds(clocks[0]))
+    if int(first) and len(clocks) > 2:  # After a late start, a smaller excess settles it.
+        return words > _MOST_WORDS_A_SECOND / 2 * span
+    return words > _MOST_WORDS_A_SECOND * (span + 1)

@@ -8,7 +8,7 @@ from typing import Any
 from da_builtins.formats.accounting import Reading, check
 from da_builtins.formats.conversations import by_conversation, spelt_alike
 from da_builtins.formats.notation import is_field, is_foreign, with_padded_times
-from da_builtins.formats.notices import is_credit, is_notice, programs_own
+from da_builtins.formats.notices import is_closing, is_credit, is_notice, programs_own
 from da_builtins.formats.openings import (
     SENTENCE_ENDS,
     Opening,
@@ -30,11 +30,13 @@ from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript")
 _MOST_HEADING_LINES = 20
+_MOST_NOTE_LINES = 300
 _SPEECH = re.compile(
     r"(?i:\b(?:I|you|your|hello|hi|hey|thanks?|please|sorry|welcome|good (?:morning|afternoon"
     r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s|danke?|gracias|merci|grazie|obrigad[oa]"
     r"|this is)\b)|\b(?:we|my|me|our|is|are|can|seems|speaking)\b|, [a-z]+ [a-z]+|(?:\b[a-z]+ ){6}"
 )
+_TITLE = re.compile("#{1,4} ")
 _VERB = re.compile(r" (?:said|says|wrote|to Everyone)$")
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[-!#().+_*\[\]=<>&~])")
 _OUR_FIELDS = ("open", "initials", "dated", "timestamp", "start", "end", "dialog")
@@ -75,10 +77,8 @@ def read_transcript(
 ) -> list[Dialog]:
     if options.speakers and "\n" not in text.strip():  # A whole conversation on one line.
         text = re.sub(rf" (?=(?:{'|'.join(map(re.escape, options.speakers))}): )", "\n", text)
-    lines = lines_of(with_padded_times(text))
-    unspoken = [{"text": line.whole} for line in lines if is_credit(line.plain)]
-    if unspoken:
-        lines = [line for line in lines if not is_credit(line.plain)]
+    notes, lines, credits = _without_surroundings(lines_of(with_padded_times(text)))
+    unspoken: list[Any] = [{"text": line.whole} for line in credits]
     if not layout:
         layout = find_layout(lines) if not options.patterns else None
         layout = layout if layout in CHAT_EXPORTS else users_layout(options) or layout
@@ -103,7 +103,7 @@ def read_transcript(
     turns = [turn for own in found.values() for turn in own]
     check(Reading(turns=turns, lines=left, line_count=len(lines)), options)
     about = {
-        "heading": " | ".join(line.whole for line in lines[:top]),
+        "heading": " | ".join(line.whole for line in [*notes, *lines[:top]]),
         "unspoken_messages": unspoken,
     }
     extra = {key: value for key, value in about.items() if value}
@@ -112,6 +112,19 @@ def read_transcript(
         for number, (id, own) in enumerate(found.items())
         if own
     ]
+
+
+def _without_surroundings(lines: list[Line]) -> tuple[list[Line], list[Line], list[Line]]:
+    """The notes above a heading `Transcript`, the transcript, and its program's credits."""
+    titles = [line.plain.strip("📖 :").lower() for line in lines[:_MOST_NOTE_LINES]]
+    top = titles.index("transcript") if "transcript" in titles else 0
+    top = top if "summary" in titles[:top] else 0
+    last = range(max(top + 1, len(lines) - 3), len(lines))
+    stop = next((place for place in last if is_closing(lines[place].plain)), len(lines))
+    body = lines[top:stop]
+    if credits := [line for line in body if is_credit(line.plain)]:
+        body = [line for line in body if not is_credit(line.plain)]
+    return lines[:top], body, credits + lines[stop:]
 
 
 def _without_verb(labels: list[str | None]) -> list[str | None]:
@@ -166,8 +179,9 @@ def _entries(
     for opening, stop in zip([*loose, *openings], stops):
         own = [(lines[opening.stop - 1], opening.text)] if opening.text else []
         for line in lines[opening.stop : stop]:
+            title = own and line is lines[stop - 1] and _TITLE.match(line.whole)  # Of what follows.
             # In a chat's export, only a line with a stamp can be the program's.
-            if names and not layout.dated and is_notice(line.unstamped, names):
+            if names and not layout.dated and (title or is_notice(line.unstamped, names)):
                 unspoken.append({"text": line.whole})
             else:
                 own.append((line, line.whole))

@@ -132,6 +132,8 @@ def join_runs(runs: Sequence[Run]) -> Turn:
     if not text.isascii():
         text = _ADDED_SPACE.sub("", text)
     start, end = words[0].start, words[-1].end
+    if start is not None and end is not None and end < start:
+        end = None
     useful = len(text) < spaced or any(w.start is not None or w.end is not None for w in words)
     first = runs[0]
     return Turn(

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
-from da_builtins.formats.notation import is_field, is_name, is_person
+from da_builtins.formats.notation import ROLE, is_field, is_name, is_person
 from da_component.plugin import ReadOptions
 
 SAMPLE = 300
@@ -20,8 +20,10 @@ _LABEL = re.compile(
 _SIGNATURE = re.compile(r"(?:[(\[]|[-–—] )([^()\[\]]{2,40})[)\]]?$")
 _INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] ))(\w[\w'’-]*(?: \w[\w'’-]*){0,2}): ")
 _MARKUP = re.compile(r"^[%{']|</?[a-z]+>")
+_AMOUNT = re.compile(r"[£$€]?\d+[.,]\d+(?: [^\W\d]|$)")
 _DIGITS = re.compile(r"\d+")
 _NUMBERED_NAME = re.compile(r"^\W*\d+\W+[^\W\d]|\d\D{1,3}\d|\d{4}|\d - |\d ?[ms]\b")
+_STAMP_AND_NAME = re.compile(r"(?:\d\d?[-.h]\d\d|\d{10,13}) [^\W\d]")
 _ENDS_IN_DATE = re.compile(r" \d\d?\.? [^\W\d]{3,}\.?$")
 _PATTERN_HELP = "say how a turn begins, as in --pattern '{timestamp} - {speaker}: {text}'"
 
@@ -31,7 +33,8 @@ def unparsed_layout(
 ) -> Iterator[str]:
     """The lines come with their places, and may be only some of the text's `line_count`."""
     share = min(1, SAMPLE / (len(lines) or 1))
-    enough = max(3, share * (line_count or len(lines)) / 4)
+    total = line_count or len(lines)
+    enough = 2 if total == 2 and not names else max(3, share * total / 4)
     for name in () if options.patterns else _stamped_names(names):
         yield f"a stamp, a number or a mark is left in the name {name[:40]!r}; {_PATTERN_HELP}."
     for place, line in _stamped(lines, set(names), enough):
@@ -59,12 +62,16 @@ def _stamped_names(names: Counter[str]) -> Iterator[str]:
     """Names that differ only in their numbers, all end in one date, or keep a stamp's mark."""
     numbered = [name for name in names if _NUMBERED_NAME.search(name) and names[name] < 3]
     stems = Counter(_DIGITS.sub("", name) for name in numbered if any(map(str.isalpha, name)))
-    if len(stems) < stems.total() > len(names) / 2:
+    if len(stems) < stems.total() > len(names) / 2 or (
+        len(numbered) > 1 and all(map(_STAMP_AND_NAME.match, names))
+    ):
         yield numbered[0]
     dates = [found[0] for name in names if (found := _ENDS_IN_DATE.search(name))]
     if len(set(dates)) < len(dates) == len(names):
         yield next(iter(names))
-    yield from (n for n in names if n[:2] in ("- ", "| ", "# ") or n[-2:] in (" -", " |", " #"))
+    yield from (
+        n for n in names if n[:2] in ("- ", "| ", "# ") or n[-2:] in (" -", " |", " #", " @")
+    )
     yield from (name for name in names if names[name] > 1 and _MARKUP.search(name))
     frames = {(words[0], words[-1]) if len(words := n.split()) > 3 else n for n in names}
     if len(frames) == 1 < len(names):  # As in `From Anna to Everyone`, in some other language.
@@ -87,6 +94,8 @@ def _stamped(
         last = line[-24:].rpartition(" ")[2]
         if stamp and sum(map(str.islower, line[: stamp.start()].split())) > 1:
             stamp = None  # It stands in a sentence.
+        if names and _AMOUNT.match(line):
+            stamp = None
         found = [(line[: stamp.end()], line[:60])] if stamp else []
         found += [(f"\n{last}", last)] if last[-1:] in "#])>" and _STAMP.search(last) else []
         for opening, stamped in found:
@@ -120,6 +129,15 @@ def _labelled(lines: Sequence[tuple[str, str]], enough: float) -> Iterator[tuple
     )
     if len(few) > 1 and len(heads) >= max(4, enough) and not listed:
         yield lines[heads[0][0]][0], heads[0][1]
+    # In a few lines no name need recur. Then every turn must have a full name or a role.
+    full = [(n, alone) for n, label, alone in found if is_person(label) and _is_full(label)]
+    step = 2 if all(alone for _, alone in full) else 1
+    if len(full) > 1 and len(counts) > 1 and [n for n, _ in full] == [*range(0, len(lines), step)]:
+        yield lines[0][0], found[0][1]
+
+
+def _is_full(name: str) -> bool:
+    return " " in name or bool(ROLE.fullmatch(name))
 
 
 def _signed(lines: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:

@@ -36,7 +36,7 @@ def _dialogs(record: Any, options: ReadOptions) -> list[Dialog]:
     texts = [
         (f"dialog {number}: ", _message(entry, record))
         for number, entry in enumerate(_objects(record, "dialog"), 1)
-        if entry.get("type", "text") == "text"
+        if entry.get("type") not in ("recording", "recording-set", "transfer", "incomplete")
     ]
     dialogs = read_chat(texts, {"id": value_at(record, "uuid")}, options)
     for entry in _objects(record, "analysis"):
