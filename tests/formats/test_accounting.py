@@ -237,7 +237,8 @@ def test_stray_bytes_do_not_make_utf8_a_code_page(read, data):
 
 
 @pytest.mark.parametrize(
-    "line", ["21-1{n} {name}: {text}", "[21h1{n}] {name}: {text}", "{name} - {text}", "{name}\n{text}"]
+    "line",
+    ["21-1{n} {name}: {text}", "[21h1{n}] {name}: {text}", "{name} - {text}", "{name}\n{text}"],
 )
 def test_two_turns_are_enough_to_show_a_layout(read, line):
     with pytest.raises(InputError, match=r"--pattern|--speaker"):

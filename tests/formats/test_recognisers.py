@@ -175,5 +175,8 @@ def test_assemblyais_utterances_saved_alone_are_still_in_milliseconds(read):
 
 
 def test_timed_sentences_are_not_cut_to_their_first_words_as_ctm(said):
-    found = said("a.txt", "Anna A 0.50 2.00 Hello\nBen B 2.50 4.00 How are you\n")
-    assert found[-1][1].endswith("How are you")
+    text = "Anna A 0.50 2.00 Hello\nBen B 2.50 4.00 How are you\n"
+    with pytest.raises(InputError, match="--pattern"):
+        said("a.txt", text)
+    found = said("a.txt", text, patterns=["{speaker} {} {start} {end} {text}"])
+    assert found == [("Anna", "Hello"), ("Ben", "How are you")]

@@ -119,8 +119,8 @@ def read_chat(
                 wordless.append((place, message))
         read.append(turn or message)
     turns = [each for each in read if isinstance(each, Turn)]
-    if not turns and (error := vendors_error(about)):
-        raise InputError(error)
+    if not turns and (fault := vendors_error(about)):
+        raise InputError(fault)
     numbers = enumerate(turns[:SAMPLE], 1)
     cells = [(f"message {n}: ", turn.text) for n, turn in numbers if turn.speaker is None]
     fields = [turn.extra for turn in turns]
