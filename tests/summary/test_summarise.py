@@ -141,6 +141,7 @@ def test_a_warning_about_a_recording_is_in_every_summary(cli):
     cli("summarise a.jsonl -m toy -o a.xlsx")
     book = sheets("a.xlsx")
     assert book["Notes"][1] == ["call", records(book["Summary"])[0]["note"]]
+    assert [len(dialog.turns) for dialog in read_dialogs("a.xlsx")] == [len(CALL.turns)]
 
 
 def test_the_default_model_finds_what_is_open_and_adds_only_the_marks_that_are_missing():

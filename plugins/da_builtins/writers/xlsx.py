@@ -19,7 +19,10 @@ _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT, _LARGEST_WHOLE = 1_048_576, 16_384, 32
 _SAMPLE_ROWS = 200
 _WIDEST_COLUMN = 70
 _COLUMNS_A_PAGE = 20
-_NUMBER_FORMATS = {"talk_share": "0%", "words_per_minute": "0", "confidence": "0.00"}
+_LINE_POINTS, _MOST_LINES = 15, 12
+_NUMBER_FORMATS = {"talk_share": "0%", "words_per_minute": "0"}
+_NUMBER_FORMATS |= dict.fromkeys(["confidence", "start", "end"], "0.00")
+_HEADING = {"bold": True, "bottom": 1, "bg_color": "#E8ECF4"}
 _NOTES = [
     ("act:…", "The units that have this act."),
     ("start, end", "Seconds from the start of the recording."),
@@ -64,7 +67,6 @@ class _Book:
     def __init__(self, workbook: Any) -> None:
         self._workbook = workbook
         self._cut_texts = 0
-        self._heading = workbook.add_format({"bold": True, "bottom": 1, "bg_color": "#E8ECF4"})
 
     def add_rows(self, name: str, rows: list[dict[str, Any]]) -> None:
         header = list(rows[0]) if rows else ["dialog", "speaker"]
@@ -88,6 +90,10 @@ class _Book:
             self._lay_out(sheet, header, sample)
             last = 0
             for last, row in enumerate(islice(chain(sample, rest), _MOST_ROWS - 1), 1):
+                # LibreOffice does not make room for wrapped text by itself.
+                longest = max((len(value) for value in row if type(value) is str), default=0)
+                if lines := longest // _WIDEST_COLUMN:
+                    sheet.set_row(last, _LINE_POINTS * min(lines + 1, _MOST_LINES))
                 for column, value in enumerate(row):
                     if value is not None:
                         self._write(sheet, last, column, value)
@@ -110,14 +116,17 @@ class _Book:
 
     def _lay_out(self, sheet: Any, header: Sequence[str], sample: list[list[Any]]) -> None:
         for column, name in enumerate(header):
-            texts = [row[column] for row in sample if column < len(row)]
-            longest = max([len(name) + 2, *(len(text) for text in texts if type(text) is str)])
-            style: dict[str, Any] = {"valign": "top", "text_wrap": longest > _WIDEST_COLUMN}
+            values = [row[column] for row in sample if column < len(row)]
+            lengths = [len(value) for value in values if type(value) is str]
+            longest = max([len(name) + 1, 7, *lengths])
+            aligned = {"align": "left", "indent": 1} if lengths else {"align": "right"}
+            style: dict[str, Any] = {"valign": "top", "text_wrap": bool(lengths), **aligned}
             if shown := "0.0" if name.endswith("_seconds") else _NUMBER_FORMATS.get(name):
                 style["num_format"] = shown
-            width = min(longest, _WIDEST_COLUMN) + 2
+            width = min(longest, _WIDEST_COLUMN) + 4
             sheet.set_column(column, column, width, self._workbook.add_format(style))
-            self._write(sheet, 0, column, name, self._heading)
+            heading = _HEADING | {"indent": 2} | aligned  # The filter's button needs room.
+            self._write(sheet, 0, column, name, self._workbook.add_format(heading))
         sheet.set_landscape()
         if len(header) <= _COLUMNS_A_PAGE:
             sheet.fit_to_pages(1, 0)

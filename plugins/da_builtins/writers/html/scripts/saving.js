@@ -31,7 +31,7 @@ function savedDialog(dialog) {
   const byTurn = grouped(dialog.units, (unit) => unit.turn);
   const places = new Map([...byTurn].flatMap(([turn, units]) => units.map((unit, place) => [unit, { turn: turn.index, unit: place }])));
   const turns = dialog.turns.map((turn) => savedTurn(turn, byTurn.get(turn) ?? [], places));
-  return `${JSON.stringify({ id: dialog.name, turns }, (_, value) => value ?? undefined)}\n`;
+  return `${JSON.stringify({ id: dialog.name, note: dialog.warning, turns }, (_, value) => value ?? undefined)}\n`;
 }
 
 function save(some, name) {
