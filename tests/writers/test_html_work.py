@@ -202,6 +202,31 @@ def test_a_saved_dialog_keeps_its_times_and_links(page, cli, written, tmp_path):
     assert same == {name: value for name, value in bob.items() if name != "team"}
 
 
+def test_any_run_of_corrections_saves_a_whole_dialog_and_can_be_undone(page, cli, written):
+    page.open(written("html", [CALL]))
+    before = page.run("return savedDialog(current)")
+    steps = """let seed = 1;
+        const pick = (some) => some[(seed = (seed * 48271) % 2147483647) % some.length];
+        for (let step = 0; step < 40; step++) {
+          pick(document.querySelectorAll("#conversation button.act")).click();
+          const controls = ".editor [type=checkbox], .cuts button:last-child, [data-key^=join]";
+          pick(document.querySelectorAll(controls)).click();
+          document.querySelector("[data-key=done]").click();
+        }"""
+    page.run(steps)
+    shown = page.texts("#conversation bdi")
+    [dialog] = read_dialogs(saved(page, Path.cwd(), "Save"))
+    assert [unit.text for turn in dialog.turns for unit in turn.units] == shown
+    assert " ".join(shown) == " ".join(turn.text for turn in CALL.turns)
+    summary = summarise(dialog, "toy")
+    assert [row["talk_seconds"] for row in summary] == [13, 7.5]
+    assert [item["question"] for item in summary.open_questions] == page.texts(
+        "bdi:has(~ .unanswered)"
+    )
+    assert [item["promise"] for item in summary.promises] == page.texts("bdi:has(~ .promised)")
+    assert page.run("while (undoable.length) undo(); return savedDialog(current)") == before
+
+
 def test_printing_leaves_nothing_out(page, written):
     turns = [said("AB"[n % 2], n, n + 1, f"Line {n}.", "statement") for n in range(400)]
     page.open(written("html", [Dialog(id="long", turns=turns), *[QUIET] * 120]))
