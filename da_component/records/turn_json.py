@@ -12,6 +12,20 @@ encode_turn = msgspec.json.Encoder().encode
 decode_turn = msgspec.json.Decoder(Turn).decode
 
 
+class _Acts(msgspec.Struct, gc=False):
+    act: str | None = None
+    main_act: str | None = None
+
+
+_decode_acts = msgspec.json.Decoder(_Acts).decode
+
+
+def decode_act(record: bytes) -> str | None:
+    """A stored turn's `act`, without the cost of building its units."""
+    acts = _decode_acts(record)
+    return acts.act or acts.main_act
+
+
 def decode_turns(
     records: Iterable[bytes], decode: Callable[[bytes], Turn] = decode_turn
 ) -> list[Turn]:

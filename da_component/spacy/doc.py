@@ -16,7 +16,7 @@ from da_component.errors import InputError
 from da_component.records.dialog import Entity, Turn, Unit, Word
 from da_component.records.state import State, state_after
 from da_component.records.turn_input import make_turn
-from da_component.records.turn_json import decode_turns
+from da_component.records.turn_json import decode_act, decode_turns
 from da_component.tagging.attempt import Message, Tracked
 from da_component.tagging.model import Model
 
@@ -133,8 +133,8 @@ def _turn(doc: Doc) -> Turn | None:
 
 
 def _main_act(doc: Doc) -> str | None:
-    turn = _turn(doc)
-    return turn.act if turn else None
+    record = doc.user_data.get(_TURN)
+    return decode_act(record) if record else None
 
 
 def _state(doc: Doc) -> State:

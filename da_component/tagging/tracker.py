@@ -42,6 +42,8 @@ from da_component.tagging.unstored import NO_HISTORY, UnstoredContext
 Words = Iterable[Word | Mapping[str, Any]]
 Entities = Iterable[Entity | Mapping[str, Any]]
 
+# In larger runs, the work outgrows the processor's cache and wakes the garbage collector.
+_APART_AT_ONCE = 128
 _MOST_ATTEMPTS = 1000
 _LONGEST_PAUSE_SECONDS = 0.05
 _jitter = random.SystemRandom().random  # Forked workers must not pause in step.
@@ -101,22 +103,30 @@ class DialogActTracker:
 
     def track_one(self, message: Message, last: int) -> Tracked:
         """As `track_with_history` for one message, without the cost of arranging a batch."""
-        if message.conversation is None and message.turn.id is None:
-            new = Conversation([NewTurn(message.turn, message.audio)])
-            turn = self.model.pipeline.tag([new])[0][0].turn
-            record = stored_form(turn)
-            return Tracked(turn, record, (record,) if last else ())
-        key = 0 if message.conversation is None else store_key(message.conversation)
-        added = self._try_to_add({key: [message]}, last)
-        return (added[key] if added else self.track_with_history([message], last))[0]
+        if message.conversation is None:
+            return self._tag_apart((message,), last)[0]
+        seen = self.model.context_turns
+        attempt = Attempt(store_key(message.conversation), (message,), max(seen, last))
+        new = attempt.conversation(self.store.read(attempt.query), seen)
+        append = attempt.append(self.model.pipeline.tag([new])[0])
+        if not append.records or self.store.append(append):
+            return attempt.results(last)[0]
+        return self.track_with_history([message], last)[0]
 
     def track_with_history(self, messages: Sequence[Message], last: int) -> list[Tracked]:
         """As `track_many`, with the `last` so many turns as they stood after each message."""
-        pending: dict[str | int, list[int]] = {}
+        pending: dict[str, list[int]] = {}
+        apart: list[int] = []
         for place, message in enumerate(messages):
-            key = place if message.conversation is None else store_key(message.conversation)
-            pending.setdefault(key, []).append(place)
+            if message.conversation is None:
+                apart.append(place)
+            else:
+                pending.setdefault(store_key(message.conversation), []).append(place)
         done: list[Any] = [None] * len(messages)
+        for first in range(0, len(apart), _APART_AT_ONCE):
+            run = apart[first : first + _APART_AT_ONCE]
+            for place, tracked in zip(run, self._tag_apart([messages[p] for p in run], last)):
+                done[place] = tracked
         most, failures = len(messages), 0
         while pending:
             began = time.perf_counter()
@@ -261,24 +271,29 @@ class DialogActTracker:
         forget_decoded()
         self._unstored.clear()
 
-    def _try_to_add(
-        self, groups: dict[str | int, list[Message]], last: int
-    ) -> dict[str | int, list[Tracked]]:
-        """The results of the conversations that no other writer changed meanwhile.
+    def _tag_apart(self, messages: Sequence[Message], last: int) -> list[Tracked]:
+        """Messages without a conversation."""
+        conversations, results = [], []
+        for message in messages:
+            if message.turn.id is not None:
+                store_key(message.turn.id, "turn id")  # A bad one is refused here as anywhere.
+            conversations.append(Conversation((NewTurn(message.turn, message.audio),)))
+        for (step,) in self.model.pipeline.tag(conversations):
+            record = stored_form(step.turn)
+            results.append(Tracked(step.turn, record, (record,) if last else ()))
+        return results
 
-        A number as a key stands for a message without a conversation.
-        """
+    def _try_to_add(self, groups: dict[str, list[Message]], last: int) -> dict[str, list[Tracked]]:
+        """The results of the conversations that no other writer changed meanwhile."""
         store, context_turns = self.store, self.model.context_turns
         attempts, conversations, added = [], [], {}
         for key, messages in groups.items():
-            name = key if isinstance(key, str) else ""
-            attempt = Attempt(name, messages, max(context_turns, last))
-            snapshot = store.read(attempt.query) if name else NO_HISTORY
+            attempt = Attempt(key, messages, max(context_turns, last))
             attempts.append(attempt)
-            conversations.append(attempt.conversation(snapshot, context_turns))
+            conversations.append(attempt.conversation(store.read(attempt.query), context_turns))
         appends = list(map(Attempt.append, attempts, self.model.pipeline.tag(conversations)))
         for key, attempt, append in zip(groups, attempts, appends):
-            if append.after is NO_HISTORY or not append.records or store.append(append):
+            if not append.records or store.append(append):
                 added[key] = attempt.results(last)
         return added
 

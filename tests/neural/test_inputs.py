@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from da_builtins.neural.features import word_features
-from da_builtins.neural.lexicon import SLOTS, Lexicon, split_word
+from da_builtins.neural.lexicon import SLOTS, Lexicon, _split_any_word, split_word
 from da_builtins.neural.training.styles import STYLES
 from da_builtins.neural.windows import cut_windows
 
@@ -41,6 +41,11 @@ def test_every_word_has_rows_in_the_table(words):
 )
 def test_a_word_is_split_from_its_punctuation(word, parts):
     assert split_word(word) == parts
+
+
+@given(st.text("aAb'-?!.,", min_size=1, max_size=8))
+def test_the_shortcut_for_usual_words_changes_nothing(word):
+    assert split_word(word) == _split_any_word(word)
 
 
 @given(words, st.sampled_from(sorted(STYLES)), st.integers())

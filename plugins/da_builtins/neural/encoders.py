@@ -1,9 +1,11 @@
 """Run an encoder's graph on windows of words."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from da_builtins.neural.features import FEATURES
 from da_builtins.neural.lexicon import SLOTS, VOCABULARY, Lexicon
@@ -18,6 +20,7 @@ Encoded = tuple[Floats, Floats]
 _BATCH_WORDS = 512
 # A further call costs about as much as this many words of padding.
 _MOST_PADDING = 24
+_USUAL_LENGTHS = 64
 _ROW_BYTES = 4 * SLOTS
 _OUTPUTS = ["boundaries", "states"]
 
@@ -33,12 +36,24 @@ class RecurrentEncoder:
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         if len(windows) == 1:
-            return self._encode_batch(windows)
+            return [self._encode_alone(windows[0])]
         order = sorted(range(len(windows)), key=lambda place: -len(windows[place].words))
         encoded: list[Encoded] = []
         for batch in _batches([windows[place] for place in order]):
             encoded += self._encode_batch(batch)
         return [encoded[rank] for rank in np.argsort(order).tolist()]
+
+    def _encode_alone(self, window: Window) -> Encoded:
+        """For a live turn, each call of numpy costs as much as a word's arithmetic."""
+        words, features = window.words, window.features
+        zeros, lengths = _fixed_inputs(len(words))
+        inputs = {
+            "rows": np.ndarray((1, len(words), SLOTS), "<i4", self._pack(words)),
+            "features": zeros if features is None else features[None],
+            "lengths": lengths,
+        }
+        boundaries, states = self._run(_OUTPUTS, inputs)
+        return boundaries[0], states[0]
 
     def _encode_batch(self, windows: Sequence[Window]) -> list[Encoded]:
         """The first window is the longest."""
@@ -69,6 +84,11 @@ class TransformerEncoder:
 
     def encode(self, windows: Sequence[Window]) -> list[Encoded]:
         return [tuple(self._run(_OUTPUTS, self._inputs(window))) for window in windows]
+
+
+@lru_cache(_USUAL_LENGTHS)
+def _fixed_inputs(words: int) -> tuple[Floats, NDArray[np.int32]]:
+    return np.zeros((1, words, FEATURES), np.float32), np.array([words], np.int32)
 
 
 def _batches(longest_first: list[Window]) -> Iterator[list[Window]]:

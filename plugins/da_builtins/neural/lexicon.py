@@ -26,12 +26,22 @@ _PLAIN = str.maketrans("’‘`´“”–—123456789", "''''\"\"--000000000")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
 _CORE = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 _PLACEHOLDER = re.compile(r"[\[<{][\w -]+[\]>}]")
+_USUAL = re.compile(r"([A-Za-z]+(?:['-][A-Za-z]+)?)([?!.,]?)").fullmatch
 _STOPS = "?!.,-:;"
 _pack = struct.Struct(f"<{SLOTS}i").pack
 
 
-def split_word(word: str) -> tuple[str, str]:
-    """The word in lower case without its punctuation, and what matters of that punctuation."""
+def _split_word(word: str) -> tuple[str, str]:
+    if (usual := _USUAL(word)) and not _DRAWN_OUT.search(core := usual[1].lower()):
+        return core, usual[2]
+    return _split_any_word(word)
+
+
+split_word = WordCache(_split_word).__getitem__
+"""The word in lower case without its punctuation, and what matters of that punctuation."""
+
+
+def _split_any_word(word: str) -> tuple[str, str]:
     plain = unicodedata.normalize("NFKC", word.translate(_PLAIN)).casefold()
     plain = _DRAWN_OUT.sub(r"\1\1", plain)
     found = _CORE.search(plain)

@@ -1,5 +1,6 @@
 """A trained network: one encoder pass a turn, which serves both the boundaries and the acts."""
 
+import struct
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -102,10 +103,13 @@ class Network:
             first = self._run_head(peaks[:half], edges[: 2 * half], rows[: half * self._slots])
             rest = self._run_head(peaks[half:], edges[2 * half :], rows[half * self._slots :])
             return [np.concatenate(parts) for parts in zip(first, rest)]
+        # Both are several times as fast as `np.array` on a list.
+        states = np.concatenate(peaks + edges).reshape(3 * len(peaks), -1)
+        packed = struct.pack(f"{len(rows)}i", *rows)
         inputs = {
-            "peaks": np.array(peaks),
-            "edges": np.array(edges),
-            "rows": np.array(rows, np.int32).reshape(-1, self._slots),
+            "peaks": states[: len(peaks)],
+            "edges": states[len(peaks) :],
+            "rows": np.ndarray((len(peaks), self._slots), np.int32, packed),
         }
         outputs: list[Any] = self._head.run(self._outputs, inputs)
         return outputs

@@ -77,13 +77,15 @@ class PromptRows:
         """How much of a short unit repeats the prompt, and how many digits the unit has."""
         echo = NOTHING
         if len(words) <= _ECHO_WORDS:
-            repeated = len([word for word in words if self._row(word) in word_rows])
+            repeated = sum(map(word_rows.__contains__, map(self._row, words)))
             echo = self._start + _ECHOES + (len(words) - 1) * (_ECHO_WORDS + 1) + repeated
-        digits = min(sum(map(_digits, words)), _MOST_DIGITS)
-        return echo, self._start + _DIGITS + digits
+        return echo, self._start + _DIGITS + min(_digits("".join(words)), _MOST_DIGITS)
 
     def _word_row(self, word: str) -> int:
         return self._start + _WORDS + crc32(split_word(word)[0].encode()) % _WORD_ROWS
 
 
-_digits = WordCache(lambda word: sum(map(str.isdigit, word))).__getitem__
+def _digits(text: str) -> int:
+    if text.isascii():
+        return len(text) - len(text.encode().translate(None, b"0123456789"))
+    return sum(map(str.isdigit, text))
