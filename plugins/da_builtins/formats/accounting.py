@@ -110,17 +110,21 @@ def _lost_words(reading: Reading, _: ReadOptions) -> Iterator[str]:
 def _lost_messages(reading: Reading, options: ReadOptions) -> Iterator[str]:
     """Speech that stands beside the turns: the replies in a column, or a ticket's first post."""
     labelled = any(turn.units for turn in reading.turns[:SAMPLE])
-    if "text" not in options.columns and not labelled and not reading.speakers:
+    if "text" not in options.columns and not labelled and len(reading.fields) == len(reading.turns):
         turns = reading.turns[:SAMPLE]
-        for path, cells in _columns(reading.fields).items():
-            if sum(type(cell) is str and " " in cell for cell in cells) <= len(turns) / 2:
-                continue
-            key = ".".join(path).removeprefix("own:")
+        prose = Counter(
+            key.removeprefix("own:")
+            for record in reading.fields[:SAMPLE]
+            if type(record) is dict
+            for key, value in record.items()
+            if type(value) is str and " " in value
+        )
+        for key in (key for key, count in prose.items() if count > len(turns) / 2):
             if key in _TEXTS.split("|") and len({turn.text for turn in turns}) == 1 < len(turns):
                 yield f"`{key}` seems to hold the words; say so with --column 'text={key}'."
-            if _is_reply(path):
+            if _is_reply(key):
                 yield (
-                    f"`{path[0][:80]}` seems to hold the replies; give each message a row of its "
+                    f"`{key[:80]}` seems to hold the replies; give each message a row of its "
                     "own, or name the one text to read with --column text=."
                 )
     if reading.around is not None and "messages" not in options.columns:
@@ -133,14 +137,14 @@ def _lost_messages(reading: Reading, options: ReadOptions) -> Iterator[str]:
                 )
 
 
-def _is_reply(path: Steps) -> bool:
-    return len(path) == 1 and bool(_OTHER_SIDE.fullmatch(plain_key(path[0])))
+def _is_reply(key: str) -> bool:
+    return bool(_OTHER_SIDE.fullmatch(plain_key(key)))
 
 
 def _beside(node: Any, path: Steps) -> Iterator[tuple[Steps, str]]:
     for key, value in node.items() if type(node) is dict and len(path) < 4 else ():
         value = value[0] if key == "choices" and type(value) is list and value else value
-        if type(value) is str and " " in value and _is_reply((*path, key)):
+        if type(value) is str and " " in value and not path and _is_reply(key):
             yield (key,), value
         elif type(value) is dict:
             text, author = value_at(value, _TEXTS), value_at(value, _AUTHORS)
