@@ -40,7 +40,7 @@ UNLISTED = {
     "vi": "tôi muốn hủy đơn hàng này",
 }
 IN_NO_LANGUAGE = [
-    *("ok", "OK!", "okay", "42", "4 1 5 - 555", "AB-1234-XZ", "👍", "...", "hmm"),
+    *("ok", "OK!", "okay", "42", "4 1 5 - 555", "AB-1234-XZ", "👍", "...", "hmm", "y", "B 4"),
     *("Wojciech Szczęsny", "Nguyễn Văn Minh", "Mwangi", "Ayşe Yılmaz.", "Sanna de la Virtanen"),
     *("oluwaseun adeyemi", "KRZYSZTOF NOWAK", "Γιώργος Παπαδόπουλος", "jan.kowalski@poczta.pl"),
     *("https://example.fi/tilaus/peruuta", '{"tila": "valmis", "ei": "ole"}'),
@@ -92,6 +92,11 @@ def test_names_numbers_and_ok_are_never_refused(tracker, before):
 )
 def test_a_foreign_name_does_not_take_its_sentence_with_it(tracker, text):
     assert tracker.track(text).language in ("en", "de")
+
+
+@pytest.mark.parametrize("text", ["Non.", "sim", "Doei.", "Vale"])
+def test_a_lone_foreign_word_is_not_taken_for_english(tracker, text):
+    assert tracker.track(text).language in LISTED.keys() - {"en"}
 
 
 def test_the_letters_tell_a_language_whose_words_no_list_has(tracker):

@@ -26,6 +26,8 @@ _AGAINST_LATIN_LOAN = 1.0
 
 _CANDIDATES_BY_LETTERS = 3
 _SPELLING_FLOOR = 0.002
+# For one word, its frequencies tell more: fastText takes "Non." for English.
+_SPELLING_OF_LISTED_WORD = 0.3
 # Typos and jargon are unknown to any list.
 _LEAST_UNKNOWN = 0.06
 _UNKNOWN_WITHOUT_LIST = log(0.7)
@@ -53,7 +55,7 @@ class Evidence:
         neutral = expected if expected in self._listed else None
         prose = prose_of(text)
         words = [word for word in words_of(prose) if word.lower() not in INTERNATIONAL]
-        if not words:
+        if all(len(word) == 1 and word.isascii() for word in words):  # As "y", or "B 4".
             return neutral
         if neutral and neutral != "en" and self._could_be_a_reply_in(neutral, words):
             return neutral
@@ -122,7 +124,9 @@ class Evidence:
         letters = self._letters.log_ratios(strange)
         by_letters = nlargest(_CANDIDATES_BY_LETTERS, letters, key=letters.__getitem__)
         spelling = spelling_probabilities(prose)
-        weight = min(len(words), 8) ** 0.5
+        weight = (
+            _SPELLING_OF_LISTED_WORD if len(words) == 1 and gains else min(len(words), 8) ** 0.5
+        )
         scores = {}
         for language in dict.fromkeys(
             (*self._listed, *spelling, *gains, *by_letters, expected or "en")
