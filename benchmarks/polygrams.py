@@ -22,7 +22,7 @@ def time_tagging(tracker: DialogActTracker, test: list[Dialog]) -> str:
 
 def main() -> None:
     start = time.process_time()
-    model = train(data_folder() / "swda")
+    model = train(data_folder() / "swda", classifier="polygram")
     taken = time.process_time() - start
     gigabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"Reading, training and tuning: {taken:.0f} s, at most {gigabytes:.2f} GB")

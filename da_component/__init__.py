@@ -17,6 +17,7 @@ from da_component.records.dialog import Dialog, Entity, Link, Syllable, Turn, Un
 from da_component.records.state import Item, State, dialog_state
 
 if TYPE_CHECKING:
+    from da_component.evaluation.agreement import agreement
     from da_component.evaluation.evaluate import evaluate
     from da_component.files.reading import read_dialogs
     from da_component.jobs.summarise import summarise, summarize
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from da_component.tagging.attempt import Message
     from da_component.tagging.model import Model, load_model
     from da_component.tagging.tracker import DialogActTracker
+    from da_component.training.picking import pick
     from da_component.training.train import train
 
 # These wait for their first use, so that the command line already heeds Ctrl-C while they load.
@@ -39,6 +41,8 @@ _MODULE_OF = {
     "read_dialogs": "files.reading",
     "summarise": "jobs.summarise",
     "summarize": "jobs.summarise",
+    "pick": "training.picking",
+    "agreement": "evaluation.agreement",
     "train": "training.train",
 }
 
@@ -65,10 +69,12 @@ __all__ = [
     "Turn",
     "Unit",
     "Word",
+    "agreement",
     "dialog_state",
     "evaluate",
     "hookimpl",
     "load_model",
+    "pick",
     "read_dialogs",
     "summarise",
     "summarize",

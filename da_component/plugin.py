@@ -48,6 +48,7 @@ from da_component.files.recordings import is_recording
 from da_component.files.source import ReadOptions, Source, parse_json
 from da_component.records.bare import bare_word
 from da_component.records.dialog import (
+    NO_CODE,
     Answer,
     Dialog,
     Entity,
@@ -66,15 +67,18 @@ from da_component.records.state import STATE_NOTE, carry_state, dialog_state
 from da_component.records.terminal import printable
 from da_component.records.view import Audio, Floats, TurnView
 from da_component.records.word_breaks import is_unspaced, join_words, split_words
+from da_component.tagging.base_model import BaseModel, base_model
 
 __all__ = [
     "JSONL_KEYS",
+    "NO_CODE",
     "STATE_NOTE",
     "UNDETERMINED",
     "Annotator",
     "Answer",
     "Append",
     "Audio",
+    "BaseModel",
     "Classifier",
     "Clip",
     "Corpus",
@@ -121,6 +125,7 @@ __all__ = [
     "Writer",
     "atomic_file",
     "bare_word",
+    "base_model",
     "carry_state",
     "check_nesting",
     "decode_dialog",

@@ -14,9 +14,11 @@ Positive = Annotated[int, Meta(ge=1)]
 Decoding = Literal["threshold", "joint"]
 S = TypeVar("S", bound=Struct)
 
-# These and the training defaults below are the only names of plugins that the core holds.
+# These are the only names of plugins that the core holds.
 DEFAULT_MODEL = "en-general"
 IN_PROCESS = "memory"
+DEFAULT_PARTS = {"segmenter": "lm", "classifier": "polygram", "sequence_model": "polygram"}
+FEW_SHOT, ADAPTED, NETWORK = "few-shot", "adapted", "neural"
 DEFAULT_IDENTIFIER = "common-words"
 
 
@@ -47,9 +49,11 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # Training
     corpus: str | None = None
     dev: str | None = None
-    segmenter: str = "lm"
-    classifier: str = "polygram"
-    sequence_model: str = "polygram"
+    codes: str | dict[str, Any] | None = None
+    base: str = DEFAULT_MODEL
+    segmenter: str | None = None
+    classifier: str | None = None
+    sequence_model: str | None = None
     normaliser: str | None = None
     annotators: list[str] = []
     languages: list[str] = []

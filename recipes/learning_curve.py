@@ -12,7 +12,7 @@ from recipes import corpora
 SIZES = (100, 300, 1000, 3000)
 _NEURAL = {"segmenter": "neural", "classifier": "neural"}
 RIVALS: dict[str, dict[str, Any]] = {
-    "polygram": {},
+    "polygram": {"classifier": "polygram"},
     "neural": _NEURAL,
     "neural from en-general": _NEURAL | {"options": {"neural": {"start_from": "en-general"}}},
 }

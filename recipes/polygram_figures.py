@@ -47,7 +47,10 @@ def rejection(model: Model, test: list[Dialog]) -> None:
 
 
 def acts(corpus: str) -> None:
-    model, test = train(load(corpus, "train"), load(corpus, "dev")), load(corpus, "test")
+    model, test = (
+        train(load(corpus, "train"), load(corpus, "dev"), classifier="polygram"),
+        load(corpus, "test"),
+    )
     print(corpus, len(model.labels), "acts,", model.manifest.settings)
     for style, dialogs in (("as published", test), ("bare", list(map(bare_dialog, test)))):
         alone = evaluate(dialogs, variant(model, rescore=False)).measures()

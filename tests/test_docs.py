@@ -23,7 +23,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"(?<!<!-- not run -->\n)^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(
-    r"^(?:    |\$ )?da-component ((?:tag|summarise|train|evaluate|convert|info|plugins)\b.*)", re.M
+    r"^(?:    |\$ )?da-component ((?:tag|summarise|train|pick|evaluate|convert|info|plugins)\b.*)",
+    re.M,
 )
 # These need a cluster, a published corpus, a download or minutes. Only their options are checked.
 NOT_RUN = re.compile(r"--ray|recordings/|\.m4a|swda|ami/|topics|transformer|neural")
@@ -65,6 +66,8 @@ def users_files(clone):
     run("convert calls.jsonl -o labelled.csv")
     write_jsonl("calls-all.jsonl", dialogs)
     Path("about.csv").write_text("speaker,role,team\n,,north\n")
+    for coder in ("anna", "ben"):
+        shutil.copy("labelled.csv", f"{coder}.csv")
     Path("calls").mkdir()
     shutil.copy("examples/conversation.txt", "calls")
     Path("meeting.vtt").write_bytes(files.vtt(turns))

@@ -68,7 +68,7 @@ def against_textcat(model: str, neural: str | None, test: list[Dialog]) -> None:
     duel(f"`{model}`", through_track(model))
     if neural:
         if not (polygram := _CACHE / "polygram").exists():
-            train(training, load("swda", "dev"), output=polygram)
+            train(training, load("swda", "dev"), output=polygram, classifier="polygram")
         duel("`neural` in spaCy", through_spacy(neural), same_tags=True)
         duel("`neural`", through_track(neural), same_tags=True)
         duel("`lm` + `polygram`", through_track(str(polygram)), same_tags=True)

@@ -16,7 +16,7 @@ import click
 from da_component.cli.console import report_error
 from da_component.errors import DialogActError
 
-_COMMANDS = ["tag", "summarise", "train", "evaluate", "convert", "plugins", "info"]
+_COMMANDS = ["tag", "summarise", "train", "pick", "evaluate", "convert", "plugins", "info"]
 _REMEDIES: dict[int | None, str] = {
     errno.ENOSPC: "free some space, or write somewhere else",
     errno.EACCES: "check the permissions, or name another place",

@@ -16,12 +16,13 @@ from da_component.cli.options import (
     read_options,
     tagging_options,
 )
-from da_component.cli.scores import print_report
+from da_component.cli.scores import print_agreement, print_report
 from da_component.cli.tables import print_json
 from da_component.contracts.registry import installed
 from da_component.contracts.reports import ReportRequest, WritesReports
 from da_component.errors import InputError, located
 from da_component.evaluation import evaluate as evaluation
+from da_component.evaluation.agreement import agreement
 from da_component.evaluation.score_tables import score_summary, score_tables
 from da_component.files.inputs import list_inputs
 from da_component.files.output import check_not_input, check_replaceable, result_file
@@ -46,6 +47,26 @@ def _page_writer(output: Path) -> WritesReports:
     raise InputError(f"{output}: the name gives no format; end it in {endings}.")
 
 
+def _compare_coders(
+    corpus: tuple[str, ...],
+    other: str | None,
+    column: str | None,
+    reading: dict[str, Any],
+    as_json: bool,
+) -> None:
+    columns = reading.get("columns", {})
+    theirs = reading | {"columns": columns | {"act": column}} if column else reading
+    found = agreement(
+        read_dialogs(corpus, default_split="test", **reading),
+        read_dialogs(other or corpus, default_split="test", **theirs),
+    )
+    if as_json:
+        print_json(found)
+    else:
+        own = columns.get("act", "act") if column else ", ".join(corpus)
+        print_agreement(found, own, column or other or "")
+
+
 @click.command()
 @click.argument("corpus", nargs=-1, required=True)
 @json_option
@@ -59,16 +80,23 @@ def _page_writer(output: Path) -> WritesReports:
 @force_option
 @click.option("--sweep", is_flag=True, help="Also measure at the thresholds 0.1, 0.2, ... 0.9.")
 @click.option("--thresholds", metavar="T,T,...", callback=_thresholds, help="Sweep these instead.")
+@click.option("--against", metavar="FILE", help="Compare with a second coder's file, not a model.")
+@click.option("--against-column", metavar="HEADER", help="The column of a second coder's labels.")
 @tagging_options
 @read_options
 def evaluate(
     corpus: tuple[str, ...], output: Path | None, force: bool, as_json: bool, **options: Any
 ) -> None:
-    """Measure a model on labelled dialogs, beside the baselines.
+    """Measure a model on labelled dialogs, beside the baselines; or two coders' agreement.
 
     CORPUS is a file, a folder, or a published corpus, of which the test split is taken.
     """
     reading = gather_read_options(options)
+    if options["against"] or options["against_column"]:
+        if output or options["model"] or options["sweep"] or options["thresholds"]:
+            raise click.UsageError("two coders are compared without a model, a sweep or -o.")
+        _compare_coders(corpus, options["against"], options["against_column"], reading, as_json)
+        return
     page = _page_writer(output) if output and output.suffix.lower() != ".json" else None
     if output:
         check_not_input([output], list_inputs(corpus, **reading))

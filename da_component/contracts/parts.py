@@ -28,6 +28,8 @@ class UnitScores(Struct, gc=False):
     """For each span, the tag chosen in each dimension."""
     cues: list[dict[str, float]] | None = None
     """For each span, the probabilities of further things about it, such as "promise"."""
+    unfit: list[bool] | None = None
+    """For each span, whether no label fits it. Such a unit gets no act."""
 
 
 @dataclass(slots=True)
@@ -123,6 +125,13 @@ class Explains(Protocol):
 
     def explain(self, turn: TurnView) -> list[Explanation]:
         """The reasons for each of the turn's `spans`."""
+
+
+@runtime_checkable
+class BuildsOnBase(Protocol):
+    """Optional for a classifier that calls `base_model`, and passes on the base's cues."""
+
+    builds_on_base: bool
 
 
 @runtime_checkable

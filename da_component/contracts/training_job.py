@@ -1,6 +1,6 @@
 """What a plugin is given to train on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -44,6 +44,10 @@ class TrainingJob:
     """The parts trained so far, by kind. A sequence model finds the "classifier" here."""
     minor_acts: Sequence[str] = ()
     """The courtesies and fillers, which a turn's main act passes over."""
+    codes: Mapping[str, str] = field(default_factory=dict)
+    """The user's codes, each with its description or "". A unit may then be labelled `none`."""
+    unlabelled: Sequence[TurnView] = ()
+    """For a classifier that builds on a base: some turns without any label, with their spans."""
 
     def options(self, schema: type[S]) -> S:
         """The user's `options` for this plugin, checked against its schema."""

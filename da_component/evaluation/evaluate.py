@@ -11,8 +11,15 @@ from msgspec.structs import replace
 from da_component.contracts.reports import Mistake
 from da_component.contracts.training_job import Progress, no_progress
 from da_component.errors import InputError
-from da_component.evaluation.intervals import Shares, interval
-from da_component.evaluation.measures import ActCounts, SegmentCounts, act_of, recalls, share
+from da_component.evaluation.intervals import Shares, interval, kappa_interval
+from da_component.evaluation.measures import (
+    ActCounts,
+    SegmentCounts,
+    act_of,
+    heard_as,
+    recalls,
+    share,
+)
 from da_component.files.reading import read_dialogs
 from da_component.records.dialog import Dialog
 from da_component.records.reference import labelled_units
@@ -34,6 +41,7 @@ class Evaluation:
     """The first wrong acts on reference units, and after those the first few of each confusion."""
     by_dialog: dict[str, list[Shares]] = field(default_factory=dict)
     """For some measures, what each dialog adds to them."""
+    confusions_by_dialog: list[Counter[tuple[str, str]]] = field(default_factory=list)
 
     def __getitem__(self, key: str) -> Any:
         measures = self.measures()
@@ -46,6 +54,7 @@ class Evaluation:
     def intervals(self) -> dict[str, list[float]]:
         """95% intervals, by resampling whole dialogs."""
         found = {key: interval(dialogs) for key, dialogs in self.by_dialog.items()}
+        found["kappa"] = kappa_interval(self.confusions_by_dialog)
         return {key: bounds for key, bounds in found.items() if bounds}
 
     def to_dict(self) -> dict[str, Any]:
@@ -126,6 +135,7 @@ def evaluate(
         )
     for acts in count_acts(model, watched(1), evaluation.mistakes):
         evaluation.acts += acts
+        evaluation.confusions_by_dialog.append(acts.confusions)
         add("accuracy", {"all": (acts.right, acts.units)})
         add("mean_recall", recalls(acts.confusions))
     for number, threshold in enumerate(thresholds, 2):
@@ -157,7 +167,11 @@ def count_acts(
         for index, (turn, step) in enumerate(zip(dialog.turns, steps)):
             for reference, tagged in zip(step.reference, turn.units):
                 counts.add(reference, tagged)
-                if mistakes is None or not reference.acts or act_of(tagged) in reference.acts:
+                if (
+                    mistakes is None
+                    or not reference.acts
+                    or heard_as(reference, act_of(tagged)) in reference.acts
+                ):
                     continue
                 confusion = reference.acts[0], act_of(tagged)
                 if len(mistakes) < _MOST_MISTAKES or kept[confusion] < _FEWEST_OF_A_CONFUSION:

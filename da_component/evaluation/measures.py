@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from da_component.records.dialog import Unit
+from da_component.records.dialog import NO_CODE, Unit
 
 NO_ACT = "(rejected)"
 _CALIBRATION_BINS = 10
@@ -26,6 +26,11 @@ def act_of(tagged: Unit) -> str:
     return tagged.act if isinstance(tagged.act, str) else NO_ACT
 
 
+def heard_as(reference: Unit, predicted: str) -> str:
+    """To give no act is right for a unit that is labelled as fitting no code."""
+    return NO_CODE if predicted == NO_ACT and NO_CODE in reference.acts else predicted
+
+
 def recalls(confusions: Counter[tuple[str, str]]) -> dict[str, tuple[int, int]]:
     """For each act of the reference, how many of its units were right, and how many it has."""
     support: Counter[str] = Counter()
@@ -37,6 +42,17 @@ def recalls(confusions: Counter[tuple[str, str]]) -> dict[str, tuple[int, int]]:
 def mean_recall(confusions: Counter[tuple[str, str]]) -> float | None:
     each = [right / count for right, count in recalls(confusions).values()]
     return share(sum(each), len(each))
+
+
+def kappa(pairs: Counter[tuple[str, str]]) -> float | None:
+    """Cohen's: how much of the room above agreement by chance is taken. None if there is none."""
+    one: Counter[str] = Counter()
+    other: Counter[str] = Counter()
+    for (a, b), count in pairs.items():
+        one[a] += count
+        other[b] += count
+    total, chance = pairs.total(), sum(one[label] * other[label] for label in one)
+    return share(total * sum(pairs[label, label] for label in one) - chance, total**2 - chance)
 
 
 @dataclass
@@ -68,7 +84,7 @@ class ActCounts(Counts):
 
     def add(self, reference: Unit, tagged: Unit) -> None:
         if reference.acts:
-            predicted = act_of(tagged)
+            predicted = heard_as(reference, act_of(tagged))
             wanted = counted_as(reference, predicted)
             self.confusions[wanted, predicted] += 1
             self.allowed.update(set(reference.acts))
@@ -114,6 +130,7 @@ class ActCounts(Counts):
             "accuracy": share(self.right, self.units),
             "mean_recall": mean_recall(self.confusions),
             "macro_f1": share(sum(act["f1"] for act in acts.values()), len(acts)),
+            "kappa": kappa(self.confusions),
             "majority_baseline": share(max(self.allowed.values(), default=0), self.units),
             "calibration_error": share(miscalibration, self.confident_units),
         }
@@ -181,7 +198,7 @@ class SegmentCounts(Counts):
                 self.matched_with_act += not unit.acts or acts[place] in unit.acts
         for unit, partners in zip(reference, _overlapping(reference, tagged)):
             if unit.acts:
-                predicted = _act_of_most_letters(unit, partners)
+                predicted = heard_as(unit, _act_of_most_letters(unit, partners))
                 self.confusions[counted_as(unit, predicted), predicted] += 1
         self._align(reference, tagged)
 

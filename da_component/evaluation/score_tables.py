@@ -17,6 +17,7 @@ _MEASURES = [
     ("accuracy", "Act accuracy", "majority_baseline", "the commonest act"),
     ("mean_recall", "Act mean recall", "one_act_recall", "the commonest act"),
     ("macro_f1", "Act macro F1", "majority_macro_f1", "the commonest act"),
+    ("kappa", "Cohen's kappa", "", ""),
     ("calibration_error", "Calibration error", "", ""),
     ("boundary_accuracy", "Boundary accuracy", "never_split_baseline", "never splitting"),
     ("boundary_f1", "Boundary F1", "never_split_f1", "never splitting"),
@@ -28,6 +29,10 @@ _MEASURES = [
 
 def percent(fraction: float | None) -> str:
     return "-" if fraction is None else f"{fraction:.1%}"
+
+
+def decimal(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"
 
 
 def score_summary(report: Report) -> str:
@@ -62,8 +67,8 @@ def measures_table(report: Report) -> ScoreTable:
     rows = [
         [
             name,
-            percent(report[key]),
-            " to ".join(map(percent, intervals.get(key, ()))),
+            (shown := decimal if key == "kappa" else percent)(report[key]),
+            " to ".join(map(shown, intervals.get(key, ()))),
             *(("", "") if known.get(baseline) is None else (percent(known[baseline]), meaning)),
         ]
         for key, name, baseline, meaning in _MEASURES

@@ -50,8 +50,8 @@ def fingerprint(settings: Settings) -> str:
 
 
 def _inputs(settings: Settings) -> Iterator[Path]:
-    for corpus in (settings.corpus, settings.dev):
-        if corpus:
+    for corpus in (settings.corpus, settings.dev, settings.codes):
+        if corpus and isinstance(corpus, str):
             yield user_path(corpus)
     # Options may name files too, such as a list of entities.
     for options in settings.options.values():
@@ -60,5 +60,6 @@ def _inputs(settings: Settings) -> Iterator[Path]:
     # A manifest holds the digests of its model's files.
     if not settings.corpus:
         yield model_folder(settings.model) / MANIFEST
+    yield model_folder(settings.base) / MANIFEST
     if settings.fuse_with:
         yield model_folder(settings.fuse_with) / MANIFEST

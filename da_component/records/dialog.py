@@ -7,6 +7,9 @@ from msgspec import Struct, field
 # Keys that we don't know travel under a name that no user's key will have.
 EXTRA_KEY = "\u2063extra"
 
+NO_CODE = "none"
+"""Under a list of codes, the label of a unit that fits none of them."""
+
 Answer = Literal["yes", "no", "unsure"]
 Repair = Literal["repeat", "not_understood"]
 Correction = Literal["act", "cut", "marks"]

@@ -108,6 +108,7 @@ def choose_candidates(
     acts: list[Floats] = []
     dimensions: list[dict[str, str]] = []
     cues: list[dict[str, float]] = []
+    unfit: list[bool] = []
     stops = [0] * len(results)
     for block in blocks:
         starts, stops = stops, [stop + len(_nth(block, n).spans) for n, stop in enumerate(stops)]
@@ -124,7 +125,8 @@ def choose_candidates(
         acts += list(results[best].acts[chosen])
         dimensions += (results[best].dimensions or [])[chosen]
         cues += (results[best].cues or [])[chosen]
-    return spans, UnitScores(np.array(acts), dimensions or None, cues or None)
+        unfit += (results[best].unfit or [False] * stops[best])[chosen]
+    return spans, UnitScores(np.array(acts), dimensions or None, cues or None, unfit)
 
 
 def _act_score(acts: Floats, fit: float) -> float:

@@ -48,6 +48,12 @@ class Languages:
                 if view.turn.known_act is None:
                     self.warn(view.language)
 
+    def of(self, view: TurnView) -> str | None:
+        """The language of a turn that stands alone."""
+        if view.language is None:
+            self._find(view, (), self._expected)
+        return view.language
+
     def first_unread(self, dialogs: Iterable[Dialog]) -> str | None:
         """The language of the first of the tagged turns that was held back."""
         for dialog in dialogs:

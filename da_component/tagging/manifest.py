@@ -53,6 +53,10 @@ class Manifest(Struct, frozen=True, kw_only=True):
     format_version: int = FORMAT_VERSION
     name: str
     plugins: Plugins
+    base: str | None = None
+    """The id of the model that this one was built on, and holds."""
+    inherited: list[str] = []
+    """The folders of those parts that are the base's own."""
     settings: TaggingDefaults = TaggingDefaults()
     word_breaks: WordBreaks = "spaces"
     languages: list[str] = []
@@ -62,6 +66,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     options: dict[str, dict[str, Any]] = {}
     data: dict[str, Any] = {}
     scores: dict[str, Any] = {}
+    report: dict[str, Any] = {}
+    """What training chose and why, and how well each label is learnt."""
     files: dict[str, str] = {}
     """The SHA-256 digest of each file."""
 

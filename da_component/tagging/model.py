@@ -23,6 +23,7 @@ from da_component.records.dialog import Dialog, Turn
 from da_component.records.language import own_language
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL, Settings
+from da_component.tagging.base_model import BASE, joined_to_base
 from da_component.tagging.bundle import StoredModel, bundled, unbundled
 from da_component.tagging.explaining import explain
 from da_component.tagging.languages import Languages
@@ -47,7 +48,9 @@ class Model:
         self.manifest, self.contents = manifest, contents
         digest = hashlib.sha256(msgspec.json.encode(manifest.files)).hexdigest()
         self.id = f"{manifest.name}@{digest[:8]}"
-        self._parts = parts = _load_parts(manifest, PartFiles(contents, threads=settings.threads))
+        files = PartFiles(contents, threads=settings.threads)
+        self._parts = parts = _load_parts(manifest, files)
+        classifier, annotators = joined_to_base(manifest, files, parts)
         if settings.fuse_with:
             self._fused = self._fused or read_folder(model_folder(settings.fuse_with))
             fusing = Model(*self._fused).pipeline.segmenter
@@ -57,7 +60,7 @@ class Model:
                     "another."
                 )
             parts["segmenter"] = fusing.fuse(parts["segmenter"])
-        self.context_turns: int = max(part.context_turns for part in parts.values())
+        self.context_turns: int = max(p.context_turns for p in (*parts.values(), classifier) if p)
         """How many earlier turns the model sees."""
         if self.context_turns > limits.CONTEXT_TURNS:
             raise ModelError(f"a model may see at most {limits.CONTEXT_TURNS} earlier turns.")
@@ -65,10 +68,10 @@ class Model:
             self.id,
             replace(manifest.settings, **tagging_choices(settings)),
             parts["segmenter"],
-            parts.get("classifier"),
+            classifier,
             parts.get("sequence_model"),
             parts.get("normaliser"),
-            [parts[folder] for kind, _, folder in manifest.plugins.parts() if kind == "annotator"],
+            annotators,
             manifest.word_breaks,
             Languages(manifest.name, manifest.languages, parts.get("language_identifier"), settings)
             if manifest.languages or settings.language
@@ -198,7 +201,8 @@ def _load_parts(manifest: Manifest, files: PartFiles) -> dict[str, Any]:
     parts = {}
     for kind, name, folder in manifest.plugins.parts():
         try:
-            parts[folder] = load_part(kind, name, files.folder(folder))
+            owner = files.nested_model(BASE) if folder in manifest.inherited else files
+            parts[folder] = load_part(kind, name, owner.folder(folder))
         except Exception as error:
             if isinstance(error, DialogActError) and not isinstance(error, ModelError):
                 raise

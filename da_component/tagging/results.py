@@ -21,6 +21,9 @@ def scored_units(
         act = labels[row.index(confidence)] if confidence >= reject_below else None
         dimensions = tags[len(units)] if tags and act else {}
         units.append(_unit(view, first, stop, act, confidence, dict(zip(labels, row)), dimensions))
+    for place, unfit in enumerate(scores.unfit or ()):
+        if unfit:
+            units[place] = _unit(view, *view.spans[place], None, None, {}, {})
     return units
 
 

@@ -8,8 +8,8 @@ from da_component.training.train import Dialogs, train
 
 
 def model_for(settings: Settings, examples: Dialogs | None = None) -> Model:
-    """Train on the `corpus`, or else on the examples. Without either, load the `model`."""
+    """Train on the `corpus` or else the examples, and on any `codes`. Failing all, load `model`."""
     values = msgspec.to_builtins(settings)
-    if corpus := values.pop("corpus", None) or examples:
-        return train(corpus, **values)
+    if (corpus := values.pop("corpus", None) or examples) or settings.codes:
+        return train(corpus or (), **values)
     return load_model(**values)

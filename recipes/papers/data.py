@@ -18,8 +18,8 @@ from da_component.evaluation.measures import ActCounts
 from da_component.records.bare import bare_dialog
 from da_component.settings import Settings
 from da_component.tagging.manifest import Manifest, Plugins, TaggingDefaults
+from da_component.training.afresh import train_parts
 from da_component.training.examples import labelled_views, tagset
-from da_component.training.train import train_parts
 from da_component.training.tuning import best_threshold
 from recipes import corpora
 from recipes.conditions import untimed

@@ -189,4 +189,4 @@ def test_a_model_of_whole_turns_keeps_them_whole():
         for d in dialogs
     ]
     assert len(DialogActTracker(train(dialogs, segmenter="none")).track(STEPS).units) == 1
-    assert not train(whole).manifest.settings.structure
+    assert not train(whole, classifier="polygram").manifest.settings.structure

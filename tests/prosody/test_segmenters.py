@@ -66,7 +66,7 @@ def recorded(tmp_path_factory):
 def test_fused_finds_what_the_words_cannot(timed_model):
     test = hummed(5, 1)
     assert evaluate(test, timed_model)["boundary_f1"] > 0.95
-    assert evaluate(test, train(hummed(30, 0)))["boundary_f1"] < 0.6
+    assert evaluate(test, train(hummed(30, 0), segmenter="lm"))["boundary_f1"] < 0.6
 
 
 def test_prosody_alone_gives_true_probabilities():

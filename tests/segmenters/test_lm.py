@@ -70,7 +70,7 @@ def test_the_threshold_can_be_overridden(model):
 def test_a_mark_that_stands_alone_stays_with_its_unit(trained_on):
     units = [Unit("Ça va ?", act="question"), Unit("Je pars demain.", act="statement")]
     dialog = trained_on(Dialog(turns=[Turn("Ça va ? Je pars demain.", units=units)]))
-    turn = DialogActTracker(train([dialog] * 20)).track("Ça va ? Je pars demain.")
+    turn = DialogActTracker(train([dialog] * 20, segmenter="lm")).track("Ça va ? Je pars demain.")
     assert [(u.text, u.act) for u in turn.units] == [(u.text, u.act) for u in units]
 
 

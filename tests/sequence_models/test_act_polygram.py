@@ -23,7 +23,10 @@ def model():
         [turn("a", tell), turn("a", ("yeah", "hold"))],
         [turn("a", ask), turn("b", ("yeah", "hold"), ("let me see", "stall"))],
     ]
-    return train([Dialog(turns=plan) for plan in random.Random(0).choices(plans, k=400)])
+    return train(
+        [Dialog(turns=plan) for plan in random.Random(0).choices(plans, k=400)],
+        classifier="polygram",
+    )
 
 
 @pytest.mark.parametrize(

@@ -323,3 +323,10 @@ def test_a_saved_pipeline_holds_the_model_that_is_fused(toy_folder, tmp_path):
         assert complete(copy) == complete(nlp) != complete(pipeline(toy_folder))
     plain = spacy.load(tmp_path / "nlp", config={"components.dialog_acts.fuse_with": None})
     assert complete(plain) == complete(pipeline(toy_folder))
+
+
+def test_codes_in_the_config_are_trained_on():
+    codes = {"fault": ["It is broken.", "It has a crack."], "refund": ["I want my money back."]}
+    nlp = spacy.blank("en")
+    nlp.add_pipe("dialog_acts", config={"codes": codes})
+    assert nlp("It is broken!")._.dialog_act == "fault"

@@ -58,7 +58,7 @@ class Layout:
             cues = list(cues)
             for row in rows:
                 cues[row] = dict.fromkeys(cues[row], 0.0)
-        return UnitScores(acts, scores.dimensions, cues)
+        return replace(scores, acts=acts, cues=cues)
 
 
 def lay_out(view: TurnView) -> Layout | None:

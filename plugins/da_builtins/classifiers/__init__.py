@@ -6,6 +6,16 @@ from da_component.plugin import Plugin, hookimpl
 @hookimpl
 def register_classifiers() -> list[Plugin]:
     return [
+        Plugin(
+            "few-shot",
+            "da_builtins.few_shot.classifier:FewShotClassifier",
+            "Your own codes, from descriptions or a few examples.",
+        ),
+        Plugin(
+            "adapted",
+            "da_builtins.few_shot.adapted:AdaptedClassifier",
+            "The default model's acts, with your corrections.",
+        ),
         Plugin("polygram", f"{__name__}.polygram:PolygramClassifier", "One polygram for each act."),
         Plugin("sct", f"{__name__}.sct:TreeClassifier", "A semantic classification tree."),
         Plugin(

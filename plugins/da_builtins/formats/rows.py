@@ -78,6 +78,9 @@ class Table:
             self._end = [time and time / 1000 for time in self._end]
             self._captions = self._header in _WHISPER_HEADERS
         self._act = spelt_alike(self._cells("act"))
+        # Training must tell a model's guesses from a person's labels.
+        names = [name.lower() for name in self._header] if self._ours and options.needs_acts else []
+        self._confidence = self._columns[names.index("confidence")] if "confidence" in names else ()
         self._turn = _filled_down(self._cells("turn"))
         self._marks = mark_places(self._header) if self._ours else {}
         self._unit_numbers = _filled_down(self._cells("unit"))
@@ -289,8 +292,9 @@ class Table:
         }
         own = {name: cell for name, cell in extra.items() if name not in shared}
         start, end = self._start[row], self._end[row]
+        confidence = (_ordinal(self._confidence[row]) or None) if self._confidence else None
         return Unit(
-            self._text[row], act=act, start=start, end=end, dimensions=tags, extra=own or None
+            self._text[row], None, None, act, confidence, start, end, tags, extra=own or None
         )
 
 

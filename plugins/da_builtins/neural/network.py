@@ -62,6 +62,10 @@ class Network:
             turn.shared[self] = encoded[place]
         return [turn.shared[self] for turn in turns]
 
+    def states_of(self, words: Sequence[str]) -> Floats:
+        """The state of each word of a sentence that is read alone, as far as one window goes."""
+        return self._encoder.encode([Window(words[: self.spec.window], None)])[0][1]
+
     def classify(self, turns: Sequence[TurnView]) -> list[UnitScores]:
         peaks: list[Floats] = []
         edges: list[Floats] = []

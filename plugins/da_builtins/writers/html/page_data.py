@@ -12,9 +12,9 @@ from urllib.parse import quote
 import msgspec
 from markupsafe import Markup
 
+from da_builtins.act_meanings import act_meanings
 from da_builtins.writers.html.boundaries import Boundaries
 from da_builtins.writers.html.colours import Colours
-from da_builtins.writers.html.meanings import act_meanings
 from da_builtins.writers.summary import new_summary
 from da_builtins.writers.timing import has_times, place_in_time
 from da_builtins.writers.units import act_name, named

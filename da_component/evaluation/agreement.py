@@ -1,0 +1,92 @@
+"""How far two coders agree, as Cohen's kappa."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from da_component.errors import InputError
+from da_component.evaluation.intervals import kappa_interval
+from da_component.evaluation.measures import kappa
+from da_component.files.reading import read_dialogs
+from da_component.records.dialog import Dialog, Unit
+from da_component.records.reference import labelled_units
+
+_FEWEST_DIALOGS = 10
+
+Labels = Iterable[Dialog] | str | os.PathLike[str]
+_Key = tuple[object, str, int]
+
+
+def agreement(one: Labels, other: Labels) -> dict[str, Any]:
+    """Compare the units that both coders labelled.
+
+    Args:
+        one: A coder's dialogs, or their path.
+        other: The same of the other coder. Units are paired by their dialog's id and their text,
+            or by their text alone if the two have no id in common.
+    """
+    both = [
+        list(
+            read_dialogs(each, default_split="test")
+            if isinstance(each, str | os.PathLike)
+            else each
+        )
+        for each in (one, other)
+    ]
+    by_id = bool({dialog.id for dialog in both[0]} & {dialog.id for dialog in both[1]})
+    first, second = (_labelled(dialogs, by_id) for dialogs in both)
+    by_dialog: dict[int, list[tuple[str, str]]] = {}
+    for key, (number, unit) in first.items():
+        if key in second:
+            by_dialog.setdefault(number, []).append(_pair(unit.acts, second[key][1].acts))
+    pairs = [pair for found in by_dialog.values() for pair in found]
+    if not pairs:
+        raise InputError("no unit has a label from both coders; their texts and cuts must agree.")
+    groups = by_dialog.values() if len(by_dialog) >= _FEWEST_DIALOGS else [[p] for p in pairs]
+    counts = Counter(pairs)
+    return {
+        "units": len(pairs),
+        "unpaired_units": [len(first) - len(pairs), len(second) - len(pairs)],
+        "agreement": sum(a == b for a, b in pairs) / len(pairs),
+        "kappa": kappa(counts),
+        "kappa_interval": kappa_interval(list(map(Counter, groups))),
+        "labels": {label: _of_label(counts, label) for label in sorted({*sum(counts, ())})},
+        "disagreements": [
+            {"one": a, "other": b, "count": n} for (a, b), n in counts.most_common() if a != b
+        ],
+    }
+
+
+def _labelled(dialogs: Sequence[Dialog], by_id: bool) -> dict[_Key, tuple[int, Unit]]:
+    """A text that comes again is told apart by how often it has come, labelled or not."""
+    seen: Counter[tuple[object, str]] = Counter()
+    found: dict[_Key, tuple[int, Unit]] = {}
+    for number, dialog in enumerate(dialogs):
+        for turn in dialog.turns:
+            for unit in labelled_units(turn) or [Unit(turn.text)]:
+                place = dialog.id if by_id else None, "".join(unit.text.casefold().split())
+                seen[place] += 1
+                if unit.acts:
+                    found[(*place, seen[place])] = number, unit
+    return found
+
+
+def _pair(one: list[str], other: list[str]) -> tuple[str, str]:
+    """Labels of several acts agree if they share one. Letter case does not part two coders."""
+    one, other = ([act.casefold() for act in acts] for acts in (one, other))
+    return next(((act, act) for act in one if act in other), (one[0], other[0]))
+
+
+def _of_label(counts: Counter[tuple[str, str]], label: str) -> dict[str, Any]:
+    """As if the only choice were whether to give this label."""
+    binary: Counter[tuple[str, str]] = Counter()
+    for (a, b), count in counts.items():
+        binary[label * (a == label), label * (b == label)] += count
+    agreed = binary[label, label]
+    return {
+        "one": agreed + binary[label, ""],
+        "other": agreed + binary["", label],
+        "both": agreed,
+        "kappa": kappa(binary),
+    }

@@ -1,0 +1,130 @@
+"""`--codes`: its file, descriptions without examples, and units that fit no code."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from da_component import DialogActTracker, evaluate, load_model, train
+from da_component.errors import InputError, ModelError, SettingsError
+from da_component.training.codes import read_codes
+from da_component.training.labels import are_alike
+from tests.training.shop import CODES, ENCODER, ROWS, acts, examples, write_table
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Can you give me my money back?", "refund"),
+        ("When does my package get here?", "delivery"),
+        ("The screen is damaged.", "fault"),
+        ("Good afternoon!", None),
+        ("My cat sleeps all day.", None),
+    ],
+)
+def test_descriptions_alone_are_enough(described_model, text, code):
+    assert acts(described_model, text) == [code]
+
+
+def test_a_unit_without_a_code_does_not_hide_the_turns(described_model):
+    turn = DialogActTracker(described_model).track("I want my money back. My cat sleeps all day.")
+    assert ([unit.act for unit in turn.units], turn.act) == (["refund", None], "refund")
+    reasons = list(map(str, described_model.explain(turn)))
+    assert CODES["refund"] in reasons[0] and "No code fits" in reasons[1]
+
+
+def test_examples_descriptions_and_none_work_together(cli):
+    Path("codes.yaml").write_text(yaml.safe_dump(CODES))
+    write_table("a.csv", [(text, code.title()) for text, code in ROWS if code != "refund"])
+    nones = [(f"The {thing} is lovely.", "none") for thing in ("lamp", "kettle", "phone", "chair")]
+    write_table("b.csv", nones)
+    cli(f"train a.csv b.csv --codes codes.yaml --option few-shot.encoder={ENCODER} -o m")
+    model = load_model("m")
+    assert sorted(model.labels) == sorted(CODES)
+    said = "The bed is lovely. The bed is broken. I want my money back. Thanks a lot."
+    assert acts(model, said) == [None, "fault", "refund", None]
+    assert (
+        evaluate("b.csv", model)["accuracy"] == evaluate("b.csv", model)["end_to_end_accuracy"] == 1
+    )
+
+
+def test_labels_outside_the_codes_never_become_acts(caplog):
+    bare = dict.fromkeys(CODES, "")
+    with pytest.raises(InputError, match=r"'delivry' is none of the codes.*'delivery'"):
+        train(examples([*ROWS, ("Is it near?", "delivry")]), codes=bare)
+    assert train(examples([*ROWS, ("Hi.", "greeting")]), codes=bare).labels == list(CODES)
+    assert "count as 'none': 'greeting'" in caplog.text
+    with pytest.raises(InputError, match="'praise' has neither"):
+        train(examples(), codes=bare | {"praise": ""})
+    with pytest.raises(SettingsError, match="cannot use codes"):
+        train(examples(), codes=bare, classifier="sct")
+
+
+def test_an_encoder_that_is_none_is_refused(tmp_path):
+    options = {"few-shot": {"encoder": str(tmp_path)}}
+    with pytest.raises(ModelError, match=r"needs tokenizer\.json"):
+        train(examples(), options=options)
+    for name in ("model.onnx", "tokenizer.json"):
+        (tmp_path / name).write_text("{}")
+    with pytest.raises(ModelError, match="cannot be run"):
+        train(examples(), options=options)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("c.yaml", "yes: Agrée.\n1:\n  description: One.\n  examples: [No]\n"),
+        (
+            "c.yml",
+            "codes:\r\n- yes: Agrée.\r\n- name: 1\r\n  definition: One.\r\n  example: No\r\n",
+        ),
+        ("c.json", '{"yes": "Agrée.",\n\t"1": {"description": "One.", "examples": ["No"]}}'),
+        ("c.csv", "Code;Description;Example;Notes\r\nyes;Agrée.;;x\r\n;;;\r\n1 ;One.;No;\r\n"),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_codes_are_read_as_people_save_them(tmp_path, name, text, encoding):
+    (tmp_path / name).write_bytes(text.encode(encoding))
+    codes = read_codes(str(tmp_path / name))
+    assert codes.descriptions == {"yes": "Agrée.", "1": "One."}
+    assert [(u.text, u.act) for d in codes.examples for u in d.turns[0].units] == [("No", "1")]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no codes"),
+        ("just words", "no codes"),
+        ("a: One.\nA: Two.", "'A' stands twice"),
+        ("a: One.\nb: Says: two", "line 2.*quotes"),
+        ("a: {descripton: One.}", "code 'a'.*did you mean 'description'"),
+        ("a: {examples: [{b: c}]}", "list of examples"),
+    ],
+)
+def test_a_bad_file_of_codes_is_placed(tmp_path, text, words):
+    (tmp_path / "c.yaml").write_text(text)
+    with pytest.raises(InputError, match=f"c.yaml.*{words}"):
+        read_codes(str(tmp_path / "c.yaml"))
+
+
+KEYS = st.sampled_from(["codes", "name", "description", "examples", "a", "none", ""])
+
+
+@given(
+    st.recursive(KEYS | st.none(), lambda v: st.lists(v) | st.dictionaries(KEYS, v), max_leaves=8)
+)
+def test_any_values_give_codes_or_a_clear_error(tmp_path, values):
+    (tmp_path / "c.json").write_text(json.dumps(values))
+    try:
+        assert all(read_codes(str(tmp_path / "c.json")).descriptions)
+    except InputError as error:
+        assert "c.json" in str(error)
+
+
+def test_only_slips_count_as_alike():
+    assert are_alike("Open question", "open_questions") and are_alike("thnaks", "thanks")
+    for one, other in [("sd", "sv"), ("level 1", "level 2"), ("wh_question", "yn_question")]:
+        assert not are_alike(one, other)
