@@ -1,12 +1,14 @@
 """The corpora with links, as the shipped linker is trained and measured on them."""
 
 from collections.abc import Iterable, Sequence
+from random import Random
 
 from msgspec.structs import replace
 
 from da_builtins.linker.lessons import Observed
 from da_component import Dialog, Link, Model, Turn, Unit
 from da_component.plugin import TurnView
+from da_component.tagging.pipeline import Step
 from recipes.corpora import load
 
 QUESTIONS = {"yes_no_question", "wh_question", "choice_question"}
@@ -25,6 +27,35 @@ def with_repairs(scenes: Iterable[Dialog]) -> list[Dialog]:
         replace(scene, turns=[replace(t, units=list(map(marked, t.units))) for t in scene.turns])
         for scene in scenes
     ]
+
+
+def in_a_row(scenes: Sequence[Dialog]) -> Dialog:
+    """One long talk, in which old questions that got no reply are still about."""
+    return _merged(scenes, [n for n, scene in enumerate(scenes) for _ in scene.turns], set())
+
+
+def at_once(scenes: Sequence[Dialog], draw: Random) -> Dialog:
+    """A chat room, in which each scene has speakers of its own, or shares one with the others."""
+    order = [number for number, scene in enumerate(scenes) for _ in scene.turns]
+    draw.shuffle(order)
+    return _merged(scenes, order, draw.choice([{"A", "B", "C"}, {"A", "C"}, {"B", "C"}]))
+
+
+def _merged(scenes: Sequence[Dialog], order: list[int], apart: set[str]) -> Dialog:
+    """`order` names the scene of each turn. The speakers in `apart` differ from scene to scene."""
+    turns: list[Turn] = []
+    indexes: list[list[int]] = [[] for _ in scenes]
+    for number in order:
+        moved = indexes[number]
+        turn = scenes[number].turns[len(moved)]
+        moved.append(len(turns))
+        units = [
+            replace(u, replies_to=Link(moved[to.turn], to.unit)) if (to := u.replies_to) else u
+            for u in turn.units
+        ]
+        speaker = f"{turn.speaker}{number}" if turn.speaker in apart else turn.speaker
+        turns.append(Turn(turn.text, speaker, units=units))
+    return Dialog(turns=turns)
 
 
 def meetings(name: str, split: str) -> list[Dialog]:
@@ -56,22 +87,12 @@ def with_our_links(dialog: Dialog) -> Dialog:
 
 def observed(model: Model, dialogs: Iterable[Dialog]) -> list[Observed]:
     """The model's acts and cues for the labelled units."""
-    return [
-        [
-            TurnView(
-                Turn(
-                    step.turn.text, step.turn.speaker, units=_unmarked(step.turn), index=step.index
-                ),
-                [],
-                (),
-                (),
-                reference=list(step.reference),
-                cues=step.view.cues,
-            )
-            for step in steps
-        ]
-        for _, steps in model.tag_steps(dialogs, keep_units=True)
-    ]
+    return [list(map(as_seen, steps)) for _, steps in model.tag_steps(dialogs, keep_units=True)]
+
+
+def as_seen(step: Step) -> TurnView:
+    turn = Turn(step.turn.text, step.turn.speaker, units=_unmarked(step.turn), index=step.index)
+    return TurnView(turn, [], (), (), reference=list(step.reference), cues=step.view.cues)
 
 
 def _unmarked(turn: Turn) -> list[Unit]:

@@ -6,11 +6,12 @@
 """
 
 import argparse
+import dataclasses
 import random
 import statistics
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,21 +20,31 @@ from da_builtins.linker.annotator import Choice, Linker
 from da_builtins.linker.candidates import Candidate
 from da_builtins.linker.lessons import Observed, replay
 from da_component import Dialog, DialogActTracker, Link, Model, Turn, Unit, dialog_state, load_model
-from da_component.plugin import PartFiles, TurnView, place_units
+from da_component.plugin import PartFiles, TurnView
 from recipes.corpora import load
 from recipes.en_general.link_data import (
     QUESTIONS,
+    as_seen,
     meetings,
-    observed,
-    source,
     with_our_links,
     with_repairs,
+)
+from recipes.en_general.link_scores import (
+    awaiting,
+    labels,
+    linked,
+    open_items,
+    overlap,
+    placed_units,
+    promises,
+    repairs,
+    right_links,
+    score,
 )
 from recipes.en_general.links import load_without_linker
 from recipes.en_general.written_text import LANGUAGES, held_out, read_written, written_scenes
 
-_FRESH_SCENES = Path(__file__).parents[2] / "tests/behaviour/fresh/service_scenes.txt"
-Place = tuple[int, int]
+_FRESH = Path(__file__).parents[2] / "tests/behaviour/fresh"
 
 
 class _ToldTheAnswers(Linker):
@@ -50,30 +61,28 @@ class _ToldTheAnswers(Linker):
 
 
 def links(model: Model, split: str) -> None:
-    corpora = {name: meetings(name, split) for name in ("ami", "mrda")}
-    corpora["molweni"] = load("replies/molweni", "dev") if split == "test" else []
-    corpora["scenes"] = _scenes(split)
+    corpora = {name: list(map(with_our_links, meetings(name, split))) for name in ("ami", "mrda")}
+    chats = "molweni" if split == "test" else "minecraft"
+    corpora |= {chats: load(f"replies/{chats}", "dev"), "scenes": _scenes(split)}
     for name, dialogs in corpora.items():
-        if not dialogs:
-            continue
-        seen = observed(model, map(_only_answers, dialogs))
+        given, steps = zip(*model.tag_steps(dialogs, keep_units=True))
+        seen = [_only_answers(list(map(as_seen, each))) for each in steps]
         print(f"{name}: errors in choosing the question: {_choice_errors(model, seen)}")
-        ours = dialogs if name in ("molweni", "scenes") else list(map(with_our_links, dialogs))
-        for cuts, keep_units in (("given units", True), ("own cuts", False)):
-            tagged = list(model.tag(ours, keep_units=keep_units))
-            print(f"  linked at all, {cuts}: {_score(tagged, _linked)}")
-            print(f"  linked rightly, {cuts}: {_score(tagged, _links)}")
+        for cuts, tagged in (("given units", given), ("own cuts", list(model.tag(dialogs)))):
+            print(f"  linked at all, {cuts}: {score(tagged, linked)}")
+            print(f"  linked rightly, {cuts}: {score(tagged, right_links)}")
 
 
-def _only_answers(dialog: Dialog) -> Dialog:
-    """Links to questions. A corpus without acts has no others."""
+def _only_answers(dialog: Observed) -> Observed:
+    """Keeps the links to questions. A corpus without acts has no others."""
 
     def kept(unit: Unit) -> Unit:
-        acts = set(source(dialog.turns, unit.replies_to).acts) if unit.replies_to else set()
+        link = unit.replies_to
+        acts = set(dialog[link.turn].reference[link.unit].acts) if link else set()
         asks = not acts or (acts & QUESTIONS and not acts & {"statement", "acknowledge"})
         return unit if asks else replace(unit, replies_to=None)
 
-    return replace(dialog, turns=[replace(t, units=list(map(kept, t.units))) for t in dialog.turns])
+    return [dataclasses.replace(v, reference=list(map(kept, v.reference))) for v in dialog]
 
 
 def _choice_errors(model: Model, dialogs: Sequence[Observed]) -> str:
@@ -119,18 +128,19 @@ def _shares(counts: Counter[str]) -> str:
 
 
 def answers(model: Model, split: str) -> None:
-    for name, dialogs in (("circa", load("replies/circa", split)), ("scenes", _scenes(split))):
+    corpora = {"circa": load("replies/circa", split), "scenes": _scenes(split)}
+    for name, dialogs in (corpora | {"other languages": _scenes(split, LANGUAGES)}).items():
         pairs = [
             (
                 label.answer,
                 next(
-                    (unit.answer for unit in turn.units if unit.answer and _overlap(unit, label)),
+                    (unit.answer for unit in turn.units if unit.answer and overlap(unit, label)),
                     None,
                 ),
             )
             for dialog in model.tag(dialogs)
             for turn in dialog.turns
-            for label in _labels(turn)
+            for label in labels(turn)
             if label.answer
         ]
         given = [truth == ours for truth, ours in pairs if ours]
@@ -142,93 +152,17 @@ def answers(model: Model, split: str) -> None:
 
 
 def state(model: Model, split: str) -> None:
-    others = [d for language in LANGUAGES for d in held_out(written_scenes(language))]
-    for name, dialogs in (("English", _scenes(split)), ("other languages", with_repairs(others))):
+    for name, dialogs in (("English", _scenes(split)), ("others", _scenes(split, LANGUAGES))):
         tagged = list(model.tag(dialogs))
         print(f"{name}, {len(dialogs)} scenes, own cuts")
         for what, items in (
-            ("awaits a reply", _awaiting),
-            ("open after each turn", _open),
-            ("promises", _promises),
-            ("repairs", _repairs),
-            ("links", _links),
+            ("awaits a reply", awaiting),
+            ("open after each turn", open_items),
+            ("promises", promises),
+            ("repairs", repairs),
+            ("links", right_links),
         ):
-            print(f"  {what}: {_score(tagged, items)}")
-
-
-Items = Iterable[tuple[object, ...]]
-"""Each is something that must be equal, and then the places of units that must overlap."""
-
-
-def _linked(dialog: Dialog) -> Items:
-    return ((None, place) for place, unit in _units(dialog) if unit.replies_to)
-
-
-def _links(dialog: Dialog) -> Items:
-    return (
-        (None, at, (to.turn, to.unit)) for at, unit in _units(dialog) if (to := unit.replies_to)
-    )
-
-
-def _awaiting(dialog: Dialog) -> Items:
-    return ((None, place) for place, unit in _units(dialog) if unit.awaits)
-
-
-def _open(dialog: Dialog) -> Items:
-    for stop in range(1, len(dialog.turns) + 1):
-        so_far = dialog_state(Dialog(turns=dialog.turns[:stop]))
-        yield from ((stop, (item.turn, item.unit)) for item in so_far.open)
-
-
-def _promises(dialog: Dialog) -> Items:
-    return ((None, (item.turn, item.unit)) for item in dialog_state(dialog).promises)
-
-
-def _repairs(dialog: Dialog) -> Items:
-    return ((None, (item.turn, item.unit)) for item in dialog_state(dialog).repairs)
-
-
-def _units(dialog: Dialog) -> Iterator[tuple[Place, Unit]]:
-    return (((t, n), u) for t, turn in enumerate(dialog.turns) for n, u in enumerate(turn.units))
-
-
-def _labels(turn: Turn) -> list[Unit]:
-    return place_units(TurnView.of(turn), turn.reference_units or [])[1]
-
-
-def _overlap(one: Unit, other: Unit) -> bool:
-    return (one.start_char or 0) < (other.end_char or 0) and (other.start_char or 0) < (
-        one.end_char or 0
-    )
-
-
-def _score(tagged: Iterable[Dialog], items: Callable[[Dialog], Items]) -> str:
-    """Each labelled item is matched to at most one of ours."""
-    right = found = wanted = 0
-    for dialog in tagged:
-        labelled = Dialog(turns=[replace(turn, units=_labels(turn)) for turn in dialog.turns])
-        truths: dict[object, list[list[Unit]]] = {}
-        for key, units in _located(labelled, items):
-            truths.setdefault(key, []).append(units)
-            wanted += 1
-        for key, units in _located(dialog, items):
-            found += 1
-            if match := next(
-                (t for t in truths.get(key, ()) if all(map(_overlap, t, units))), None
-            ):
-                truths[key].remove(match)
-                right += 1
-    return (
-        f"precision {right / max(1, found):.2f}, recall {right / max(1, wanted):.2f}, "
-        f"F1 {2 * right / max(1, found + wanted):.2f} of {wanted}"
-    )
-
-
-def _located(
-    dialog: Dialog, items: Callable[[Dialog], Items]
-) -> Iterator[tuple[object, list[Unit]]]:
-    for key, *places in items(dialog):
-        yield (key, *(turn for turn, _ in places)), [dialog.turns[t].units[n] for t, n in places]
+            print(f"  {what}: {score(tagged, items)}")
 
 
 def cost(model: Model, split: str) -> None:
@@ -252,7 +186,9 @@ def cost(model: Model, split: str) -> None:
 
 def oasis(model: Model, split: str) -> None:
     calls = list(model.tag(load("oasis", "dev" if split == "test" else "train")[:100]))
-    questions = sum(u.awaits and u.act in QUESTIONS for call in calls for _, u in _units(call))
+    questions = sum(
+        u.awaits and u.act in QUESTIONS for call in calls for _, u in placed_units(call)
+    )
     left = [(call, i) for call in calls for i in dialog_state(call).open if i.act in QUESTIONS]
     print(f"{len(left)} of {questions} questions in {len(calls)} calls are left open")
     for number, (call, item) in enumerate(random.Random(0).sample(left, min(50, len(left))), 1):
@@ -262,10 +198,14 @@ def oasis(model: Model, split: str) -> None:
             print(f"   {turn.speaker}: {shown}")
 
 
-def _scenes(split: str) -> list[Dialog]:
-    return with_repairs(
-        read_written(_FRESH_SCENES) if split == "test" else held_out(written_scenes())
-    )
+def _scenes(split: str, languages: Sequence[str] = ("en",)) -> list[Dialog]:
+    def of(language: str) -> list[Dialog]:
+        if split != "test":
+            return held_out(written_scenes(language))
+        name = "service_scenes.txt" if language == "en" else f"{language}/scenes.txt"
+        return read_written(_FRESH / name)
+
+    return with_repairs(scene for language in languages for scene in of(language))
 
 
 if __name__ == "__main__":

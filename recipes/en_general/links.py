@@ -8,6 +8,7 @@ A model that lies inside that folder gets the same linker.
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
 import msgspec
 from msgspec.structs import replace
@@ -19,20 +20,32 @@ from da_component.plugin import PartFiles
 from da_component.tagging.manifest import FORMAT_VERSION, MANIFEST, Manifest, digests, read_folder
 from da_component.tagging.model import model_folder
 from recipes.corpora import load
-from recipes.en_general.link_data import meetings, observed, with_our_links, with_repairs
+from recipes.en_general.link_data import (
+    at_once,
+    in_a_row,
+    meetings,
+    observed,
+    with_our_links,
+    with_repairs,
+)
 from recipes.en_general.written_text import LANGUAGES, held_out, without_held_out, written_scenes
 
 _NAME, _FOLDER = "linker", "annotator_linker/"
 # More meetings than every second one add time, and nothing else.
 _MEETING_STEP = 2
+_LONG_TALKS, _CHAT_ROOMS = 120, 300
 
 
 def lessons(model: Model) -> Iterator[Lesson]:
+    draw = Random(0)
     scenes = [with_repairs(written_scenes(language)) for language in ("en", *LANGUAGES)]
     train, dev = (
         [d for each in scenes for d in part(each)] for part in (without_held_out, held_out)
     )
-    yield Lesson(observed(model, train), observed(model, dev), copies=3)
+    english = without_held_out(scenes[0])
+    long = [in_a_row(draw.sample(english, 5)) for _ in range(_LONG_TALKS)]
+    rooms = [at_once(draw.sample(english, 2), draw) for _ in range(_CHAT_ROOMS)]
+    yield Lesson(observed(model, [*train, *long, *rooms]), observed(model, dev), copies=2)
     yield Lesson(*(observed(model, load("replies/circa", split)) for split in ("train", "dev")))
     # In these, a reply often has no link: a third of AMI's questions lack one.
     yield Lesson(observed(model, load("replies/minecraft", "train")), [], unlinked_weight=0.3)

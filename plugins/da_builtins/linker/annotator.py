@@ -128,6 +128,8 @@ class Linker:
         replies = 0
         for place, wording in enumerate(wordings(view)):
             unit = units[place]
+            if not (unit.act or unit.scores):
+                continue  # The model cannot read its language.
             lost = unit.act in self.spec.not_understood_acts
             # "Sorry, what?" settles nothing, and opens nothing.
             plain = lost or (not puzzled and self._is_plain(view, place, wording))
