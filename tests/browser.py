@@ -69,7 +69,10 @@ class Page:
             text,
         )
         assert found, f"no {selector} starts with {text!r}"
+        target = self.run("return arguments[0].hash", found) if found.tag_name == "a" else None
         found.click()
+        if target:  # A link is followed only after its click has returned.
+            self.until(f"address === {target!r}")
 
     def set(self, selector, value):
         self.run(
