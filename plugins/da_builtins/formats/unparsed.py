@@ -20,7 +20,7 @@ _LABEL = re.compile(
 _SIGNATURE = re.compile(r"(?:[(\[]|[-–—] )([^()\[\]]{2,40})[)\]]?$")
 _INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] ))(\w[\w'’-]*(?: \w[\w'’-]*){0,2}): ")
 _MARKUP = re.compile(r"^[%{']|</?[a-z]+>")
-_AMOUNT = re.compile(r"[£$€]?\d+[.,]\d+(?: [^\W\d]|$)")
+_AMOUNT = re.compile(r"[£$€]?\d+[.,]\d+ [a-z]{3}")
 _DIGITS = re.compile(r"\d+")
 _NUMBERED_NAME = re.compile(r"^\W*\d+\W+[^\W\d]|\d\D{1,3}\d|\d{4}|\d - |\d ?[ms]\b")
 _STAMP_AND_NAME = re.compile(r"(?:\d\d?[-.h]\d\d|\d{10,13}) [^\W\d]")
