@@ -42,6 +42,7 @@ _SHARED_SCRIPTS = {LATIN, "CYRILLIC", "ARABIC"}
 # By how many nats a word is commoner in English than anywhere else.
 _SPEAKS_FOR_ENGLISH, _SHARED = 2, -1
 _COMMON = 7
+_ONE_CARELESS_IN = 4
 # By how many nats fewer turns come in a language that is not well known.
 _SELDOM_SPOKEN = 4
 
@@ -109,7 +110,9 @@ def count_words(texts: Iterable[Text]) -> tuple[dict[str, Counter[str]], Counter
     """Each language's words, and apart from them the names, which have capitals in mid-sentence."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     capitals: dict[str, Counter[str]] = defaultdict(Counter)
-    for language, text in texts:
+    for number, (language, text) in enumerate(texts):
+        if language == "en" and number % _ONE_CARELESS_IN == 0:
+            text = re.sub("['’]", "", text.lower())  # Or "im" would be German alone.
         cased = text != text.lower()
         for sentence in re.split(r"(?<=[.?!:])\s", text):
             for place, word in enumerate(words_of(prose_of(sentence))):

@@ -12,7 +12,13 @@ from da_component.plugin import language_code
 from tests.toy import toy_dialogs
 
 LISTED = {
-    "en": ["Where is my parcel?", "yes", "i wanna cancel teh order pls", "My name is 王伟."],
+    "en": [
+        "Where is my parcel?",
+        "yes",
+        "im not sure",
+        "i wanna cancel teh order pls",
+        "My name is 王伟.",
+    ],
     "de": ["Wo ist mein Paket?", "danke", "nee lass mal passt schon", "WO BLEIBT DAS GELD"],
     "fr": ["Où est mon colis ?", "oui", "je sais pas trop en fait"],
     "es": ["¿Dónde está mi paquete?", "gracias", "no se q hacer con esto"],
