@@ -65,6 +65,7 @@ def against_textcat(model: str, neural: str | None, test: list[Dialog]) -> None:
     textcat = partial(rivals.textcat, training, _CACHE / ("textcat" if neural else "textcat-brief"))
     duel = partial(_duel, "spaCy's textcat", textcat, test)
     duel(f"`{model}` in spaCy", through_spacy(model))
+    duel(f"`{model}` in spaCy, no history", through_spacy(model, remember=False))
     duel(f"`{model}`", through_track(model))
     if neural:
         if not (polygram := _CACHE / "polygram").exists():

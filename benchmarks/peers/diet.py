@@ -20,6 +20,7 @@ import shutil
 import statistics
 import sys
 import time
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from multiprocessing import get_context
@@ -91,7 +92,7 @@ def train(corpus: Path, units: int, epochs: int, folder: Path) -> None:
     shutil.rmtree(draft)
 
 
-async def measure(model: Path, turns: list[dict[str, Any]]) -> dict[str, float]:
+async def measure(model: Path, turns: list[dict[str, Any]]) -> dict[str, Any]:
     start = time.process_time()
     from rasa.core.agent import Agent
     from rasa.utils.log_utils import configure_structlog
@@ -110,12 +111,16 @@ async def measure(model: Path, turns: list[dict[str, Any]]) -> dict[str, float]:
         (await agent.parse_message(text))["intent"]["name"] in map(intent_of, acts)
         for text, acts in labelled_units(turns)
     ]
+    by_language = defaultdict(list)
+    for turn, taken in zip(turns, times):
+        by_language[turn.get("language", "")].append(taken)
     return {
+        "median_ms_by_language": {key: statistics.median(own) for key, own in by_language.items()},
         "median_ms": statistics.median(times),
         "p99_ms": statistics.quantiles(times, n=100, method="inclusive")[-1],
         "load_seconds": load_seconds,
         "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024,
-        "accuracy": statistics.mean(right),
+        "accuracy": statistics.mean(right) if right else None,
         "turns": len(turns),
         "units": len(right),
     }

@@ -65,13 +65,18 @@ def through_track(model: str) -> Rival:
     )
 
 
-def through_spacy(model: str) -> Rival:
+def through_spacy(model: str, remember: bool = True) -> Rival:
+    """Unless it is to `remember`, it is given the text alone, as the textcat is."""
     nlp = spacy.blank("en")
     component = nlp.add_pipe("dialog_acts", config={"model": model})
+
+    def given(message: Message) -> Any:
+        return spacy_doc(nlp, message) if remember else message.turn.text
+
     return Rival(
         lambda test: evaluate(test, component.tracker.model)["accuracy"],
-        lambda message: nlp(spacy_doc(nlp, message))._.dialog_act,
-        lambda messages: (d._.dialog_act for d in nlp.pipe(spacy_doc(nlp, m) for m in messages)),
+        lambda message: nlp(given(message))._.dialog_act,
+        lambda messages: (doc._.dialog_act for doc in nlp.pipe(map(given, messages))),
     )
 
 
