@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from da_component import Dialog, Turn, Word
 
 _LONG_WORD = 10
+_HESITANT_WORDS, _MEAN_HESITATION = 0.08, 0.35
 
 
 class TimeLender:
@@ -37,6 +38,22 @@ class TimeLender:
             duration, pause = draw.choice(self._timings[kind])
             yield Word(text, clock, clock + duration)
             clock += duration + pause
+
+
+def with_hesitations(dialog: Dialog, draw: Random) -> Dialog:
+    """The meetings' aligners close most pauses inside a unit, and recognisers do not."""
+
+    def delayed(words: Iterable[Word]) -> Iterator[Word]:
+        delay = 0.0
+        for word in words:
+            if word.start is not None and word.end is not None:
+                word = replace(word, start=word.start + delay, end=word.end + delay)
+            yield word
+            if draw.random() < _HESITANT_WORDS:
+                delay += draw.expovariate(1 / _MEAN_HESITATION)
+
+    turns = [replace(t, words=list(delayed(t.words))) if t.words else t for t in dialog.turns]
+    return replace(dialog, turns=turns)
 
 
 def _kinds(turn: Turn) -> Iterator[tuple[str, tuple[int, bool]]]:

@@ -18,7 +18,7 @@ _OPENING |= {
 }
 _ANSWERING = {"accept": 5, "reject": 4, "maybe": 1.5, "hold": 1}
 _CARRYING = {"statement": 9, "request": 4, "yes_no_question": 3, "wh_question": 3}
-_CARRYING |= {"choice_question": 1, "offer": 1.5, "suggestion": 1.5}
+_CARRYING |= {"choice_question": 1, "offer": 2, "suggestion": 2.5, "reject": 0.6}
 _CLOSING = {"thanks": 4, "goodbye": 4, "apology": 1, "hold": 1, "assessment": 1, "abandoned": 0.7}
 _WANTS_ANSWER = {"yes_no_question", "request", "offer", "suggestion"}
 _SHAPES = {

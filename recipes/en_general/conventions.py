@@ -13,6 +13,11 @@ _ASKS = re.compile(
 )
 _PRONOUN_I = re.compile(r"i($|\W)")
 _SHORT_PAUSE = 0.25
+_RECEIPT = re.compile(
+    r"(?i)(?:(?:oh|um|uh|well|so|but|and),? )?"
+    r"(?:(?:yeah|yes|yep|okay|ok|alright|mm-hmm|uh-huh)[,.]? |(?:right|no)[,.] )+"
+)
+_AGREES = re.compile(r"(?i)(that's|it is|it's true|i agree|i think so|exactly|sure|of course)\b")
 _YES_NO = "yes_no_question"
 _PERSONAL = re.compile(
     r"(?P<number>\b(?:\d+|(?i:zero|two|three|four|five|six|seven|eight|nine))\b)"
@@ -47,9 +52,25 @@ def _mark(unit: Unit, draw: Random) -> str:
     return "?" if asks else "."
 
 
-def with_fragments_joined(dialog: Dialog) -> Dialog:
-    """With no pause between, "so | I think" and "you moved | right?" are each one unit."""
-    return replace(dialog, turns=[_joined(turn) for turn in dialog.turns])
+def with_our_cuts(meeting: Dialog) -> Dialog:
+    """With no pause between, "so | I think" and "you moved | right?" are each one unit.
+
+    "Yeah, I think" is two.
+    """
+    return replace(meeting, turns=[_with_receipts_cut(_joined(turn)) for turn in meeting.turns])
+
+
+def _with_receipts_cut(turn: Turn) -> Turn:
+    units = []
+    for unit in turn.units:
+        found = _RECEIPT.match(unit.text)
+        rest = unit.text[found.end() :] if found else ""
+        if found and unit.acts and len(rest.split()) > 2 and not _AGREES.match(rest):
+            acts = ["reject"] if "no" in found[0].lower() else ["acknowledge", "accept"]
+            units += [Unit(found[0].strip(), act=acts), replace(unit, text=rest)]
+        else:
+            units.append(unit)
+    return _rewritten(turn, units)
 
 
 def _joined(turn: Turn) -> Turn:

@@ -7,13 +7,14 @@ from da_component import Dialog, Model, evaluate, load_model
 from da_component.evaluation.evaluate import Evaluation
 from recipes import corpora
 from recipes.conditions import conditions
+from recipes.en_general.commands import report_commands
 from recipes.en_general.mixture import LEFT_OUT
 
 
 def report(title: str, result: Evaluation) -> None:
     measures, intervals = result.measures(), result.intervals()
     print(f"{title}: {result.acts.units:,} of {result.segments.units:,} units have an act")
-    for key in ("accuracy", "dser"):
+    for key in ("end_to_end_accuracy", "end_to_end_mean_recall", "accuracy", "dser"):
         print(f"  {key} {measures[key]:.3f} ({intervals[key][0]:.3f} to {intervals[key][1]:.3f})")
     keys = ("majority_baseline", "macro_f1", "calibration_error", "never_split_dser", "boundary_f1")
     wrong = result.segments.missed + result.segments.spurious
@@ -27,7 +28,7 @@ def report(title: str, result: Evaluation) -> None:
 
 
 def on_test_splits(model: Model) -> None:
-    for name in ("oasis", "swda", "mrda", "ami", "multidogo"):
+    for name in ("oasis", "swda", "swda-timed", "mrda", "ami", "multidogo"):
         dialogs = corpora.load(name, "test", "default")
         units = [unit for dialog in dialogs for turn in dialog.turns for unit in turn.units]
         print(f"{name}: {sum(len(unit.acts) > 1 for unit in units):,} units allow several acts")
@@ -60,8 +61,10 @@ def _unseen(dialog: Dialog, seen: set[str]) -> Dialog:
 @click.command(help=__doc__)
 @click.argument("model", default="en-general")
 def main(model: str) -> None:
-    on_test_splits(load_model(model))
-    on_left_out_domain(load_model(model))
+    loaded = load_model(model)
+    on_test_splits(loaded)
+    on_left_out_domain(loaded)
+    report_commands(loaded)
 
 
 if __name__ == "__main__":

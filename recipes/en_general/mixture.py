@@ -8,13 +8,15 @@ from msgspec.structs import replace
 
 from da_component import Dialog, Turn, Unit
 from recipes import corpora
-from recipes.en_general.borrowed_times import TimeLender
+from recipes.en_general.borrowed_times import TimeLender, with_hesitations
 from recipes.en_general.composed import Composer
-from recipes.en_general.conventions import decided, redacted, tidied, with_fragments_joined
+from recipes.en_general.conventions import decided, redacted, tidied, with_our_cuts, with_units
 from recipes.en_general.cues import ANSWERS, acts_as_cues, in_context, marks_as_cues, with_cues
 from recipes.en_general.dictation import dictations
+from recipes.en_general.disfluencies import Disfluencies
 from recipes.en_general.moments import meeting_pauses, moments, overlaps
-from recipes.en_general.replies import Repliers
+from recipes.en_general.names import sometimes_addressed
+from recipes.en_general.replies import Repliers, with_reasons
 from recipes.en_general.sentences import SentenceCutter
 from recipes.en_general.written_text import (
     held_out,
@@ -30,11 +32,12 @@ LEFT_OUT = "media-"
 
 _RECEIPTS = ["Yeah", "Yeah", "Yep", "Yup", "Yes", "Yes", "Okay", "Okay", "OK", "Right", "Right"]
 _RECEIPTS += ["All right", "Uh-huh", "Uh huh", "Mm-hmm", "Mhm"]
-_SCENE_REPEATS, _WRITTEN_REPEATS = 4, 2
-_COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 9000, 900, 400
+_SCENE_REPEATS, _WRITTEN_REPEATS = 3, 1
+_COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 13_000, 700, 400
 _OVERLAPS, _DICTATIONS, _LONE_YES = 7000, 3000, 300
 _MEETING_STRETCH, _MEETING_SHARE, _PAUSE_SHARE = 40, 0.45, 0.15
-_REDACTED, _TIMED, _UNCUT = 0.08, 0.35, 0.3
+_REDACTED, _TIMED, _UNCUT = 0.08, 0.3, 0.3
+_HESITANT, _WITH_REASON = 0.6, 0.4
 
 
 class English:
@@ -53,8 +56,14 @@ class English:
         sentences = [d.turns[0].units[-1] for d in self.chats if len(d.turns) == 1 and _is_task(d)]
         composer = Composer(self.phrases, sentences, seed=draw.randrange(2**32))
         composed = [
-            _sometimes_tidied(composer.dialog(), 0.3, draw) for _ in range(_COMPOSED_DIALOGS)
+            with_units(composer.dialog(), lambda unit: sometimes_addressed(unit, draw))
+            for _ in range(_COMPOSED_DIALOGS)
         ]
+        composed = [_sometimes_tidied(dialog, 0.3, draw) for dialog in composed]
+        meetings = _meetings("train", draw)
+        disfluencies = Disfluencies(meetings, _RECEIPTS, draw)
+        spoken = [d for d in self.scenes + self.written if not _is_typed(d)]
+        with_reason = list(with_reasons(self.scenes, _WITH_REASON, draw))
         # Short turns of the corpora always come with a context, and a bot's users often have none.
         short = [unit for unit in self.phrases if len(unit.text.split()) <= 2] * 2
         short += [
@@ -63,6 +72,10 @@ class English:
         typed = [
             *self.live(self.scenes * _SCENE_REPEATS, whole=0.35, cut=0.22),
             *self.live(self.written * _WRITTEN_REPEATS, whole=0.15, cut=0.12),
+            *self.live(map(disfluencies.spoken, spoken), whole=0.2, cut=0.1),
+            *self.live(filter(_is_typed, self.written), whole=0.15, cut=0.12),
+            *with_reason,
+            *Repliers(_RECEIPTS, self.phrases, draw).replies(with_reason, 0.7),
             *self.live([*self.chats, *composed], whole=0.1, cut=0.09),
             *(decided(Dialog(turns=[turn_of([unit])])) for unit in short),
             *self.short_replies(0.5),
@@ -70,12 +83,14 @@ class English:
             *indirect_answers("train") * 2,
         ]
         typed = [redacted(d, draw) if draw.random() < _REDACTED else d for d in typed]
-        meetings = _meetings("train", draw)
         lender = TimeLender(meetings)
-        return [
+        timed = [
             *(acts_as_cues(d) for d in _stretches(meetings) if draw.random() < _MEETING_SHARE),
-            *(pause for d in meetings for pause in meeting_pauses(d, _PAUSE_SHARE, draw)),
             *(lender.timed(d, draw) if draw.random() < _TIMED else d for d in typed),
+        ]
+        return [
+            *(with_hesitations(d, draw) if draw.random() < _HESITANT else d for d in timed),
+            *(pause for d in meetings for pause in meeting_pauses(d, _PAUSE_SHARE, draw)),
             *(dialog for dialog in _uncut(self._whole_chats, self.chats) if draw.random() < _UNCUT),
         ]
 
@@ -134,6 +149,10 @@ def _is_written(dialog: Dialog) -> bool:
     return str(dialog.id).startswith(("scenes_", "dialogs_"))
 
 
+def _is_typed(dialog: Dialog) -> bool:
+    return str(dialog.id).split("_")[1] in ("typed", "text", "chat")
+
+
 def _stretches(meetings: Iterable[Dialog]) -> Iterator[Dialog]:
     for meeting in meetings:
         for first in range(0, len(meeting.turns), _MEETING_STRETCH):
@@ -143,7 +162,7 @@ def _stretches(meetings: Iterable[Dialog]) -> Iterator[Dialog]:
 def _meetings(split: str, draw: Random) -> list[Dialog]:
     """MRDA has no capitals, and both leave most units that break off without a mark."""
     meetings = [*corpora.load("mrda", split, "default"), *corpora.load("ami", split, "default")]
-    return [_sometimes_tidied(with_fragments_joined(meeting), 0.7, draw) for meeting in meetings]
+    return [_sometimes_tidied(with_our_cuts(meeting), 0.7, draw) for meeting in meetings]
 
 
 def _chats(split: str, draw: Random) -> list[Dialog]:

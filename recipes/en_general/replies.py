@@ -5,6 +5,7 @@ people it is the answer.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from random import Random
 
 from da_component import Dialog, Turn, Unit
@@ -14,6 +15,24 @@ from recipes.en_general.written_text import turn_of
 _QUESTIONS = {"yes_no_question", "wh_question", "choice_question"}
 _CONTENT = _QUESTIONS | {"statement", "request", "offer"}
 _FILLED, _OPENED, _REFUSED, _MISHEARD = 0.25, 0.5, 0.3, 0.05
+
+
+def _prompting_act(turn: Turn) -> str:
+    """A question still wants its answer when a reason follows it."""
+    awaiting = [unit for unit in turn.units[-2:] if unit.awaits]
+    return (awaiting or turn.units)[-1].acts[0]
+
+
+def with_reasons(scenes: Sequence[Dialog], share: float, draw: Random) -> Iterator[Dialog]:
+    """Exchanges in which a statement stands between the question and its short answer."""
+    units = (unit for scene in scenes for turn in scene.turns for unit in turn.units)
+    reasons = [u for u in units if u.act == "statement" and len(u.text.split()) > 4]
+    for scene in scenes:
+        for asking, reply in pairwise(scene.turns):
+            last = asking.units[-1]
+            if last.awaits and last.acts[0] in WANTS_YES and draw.random() < share:
+                turn = turn_of([*asking.units, draw.choice(reasons)], asking.speaker)
+                yield Dialog(turns=[turn, reply])
 
 
 class Repliers:
@@ -33,7 +52,7 @@ class Repliers:
                 if draw.random() >= share:
                     continue
                 listener = "B" if turn.speaker == "A" else "A"
-                for units in self._units(turn.units[-1].acts[0], dialog.turns[place + 1 :]):
+                for units in self._units(_prompting_act(turn), dialog.turns[place + 1 :]):
                     earlier = dialog.turns[max(0, place - draw.randrange(3)) : place + 1]
                     for _ in range(draw.choices([0, 1, 2], [1 - _FILLED, _FILLED, 0.03])[0]):
                         earlier.append(turn_of([self._any("hold")], listener))
