@@ -7,12 +7,13 @@ from random import Random
 from msgspec.structs import replace
 
 from da_component import Dialog, Turn, Unit, Word
+from recipes.en_general.cues import WANTS_YES
 
 _ASKS = re.compile(
     r"(wh(at|o|ere|en|y|ich)|how|is|are|am|was|do|does|did|can|could|will|would|should|may)\b"
 )
 _PRONOUN_I = re.compile(r"i($|\W)")
-_SHORT_PAUSE = 0.25
+_SHORT_PAUSE, _CUT_WEIGHT = 0.25, 2.5
 _RECEIPT = re.compile(
     r"(?i)(?:(?:oh|um|uh|well|so|but|and),? )?"
     r"(?:(?:yeah|yes|yep|okay|ok|alright|mm-hmm|uh-huh)[,.]? |(?:right|no)[,.] )+"
@@ -57,7 +58,33 @@ def with_our_cuts(meeting: Dialog) -> Dialog:
 
     "Yeah, I think" is two.
     """
-    return replace(meeting, turns=[_with_receipts_cut(_joined(turn)) for turn in meeting.turns])
+    turns = [_with_receipts_cut(_joined(turn)) for turn in meeting.turns]
+    return _with_our_receipts(replace(meeting, turns=turns))
+
+
+def _with_our_receipts(dialog: Dialog) -> Dialog:
+    """ "Yeah" accepts what wants a yes. After anything else the meetings' labels are a toss-up."""
+    turns, asked = [], False
+    for turn in dialog.turns:
+        units = [
+            replace(unit, act="acknowledge") if not asked and _is_receipt(unit) else unit
+            for unit in turn.units
+        ]
+        turns.append(replace(turn, units=units))
+        acts = [unit.acts for unit in turn.units if not _is_receipt(unit)]
+        asked = any(WANTS_YES.intersection(each) for each in acts[-2:]) if acts else asked
+    return replace(dialog, turns=turns)
+
+
+def _is_receipt(unit: Unit) -> bool:
+    either = not {"accept", "acknowledge"}.isdisjoint(unit.acts)
+    return either and bool(_RECEIPT.fullmatch(f"{unit.text} ")) and "no" not in unit.text.lower()
+
+
+def with_eager_cuts(dialog: Dialog) -> Dialog:
+    """In speech a missed cut loses an act, and a false one seldom changes any."""
+    turns = [replace(t, extra={**(t.extra or {}), "cut_weight": _CUT_WEIGHT}) for t in dialog.turns]
+    return replace(dialog, turns=turns)
 
 
 def _with_receipts_cut(turn: Turn) -> Turn:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from da_component import Dialog, Turn, Unit
 from da_component.plugin import join_words
+from recipes.en_general.cues import WANTS_YES
 
 _CONTENT = {"statement", "request", "offer", "suggestion", "yes_no_question", "wh_question"}
 _FILLERS = ["um", "uh", "uh", "er", "erm", "you know", "like", "sort of", "I mean"]
@@ -27,21 +28,22 @@ class Disfluencies:
         self._receipts, self._draw = receipts, draw
 
     def spoken(self, dialog: Dialog) -> Dialog:
-        return replace(dialog, turns=list(map(self._turn, dialog.turns)))
+        asked = [False, *(not WANTS_YES.isdisjoint(t.units[-1].acts) for t in dialog.turns)]
+        return replace(dialog, turns=list(map(self._turn, dialog.turns, asked)))
 
-    def _turn(self, turn: Turn) -> Turn:
+    def _turn(self, turn: Turn, asked: bool) -> Turn:
         if turn.extra or "\n" in turn.text:
             return turn
-        units = [new for place, unit in enumerate(turn.units) for new in self._units(unit, place)]
+        units = [new for n, unit in enumerate(turn.units) for new in self._units(unit, n, asked)]
         return replace(turn, text=join_words(unit.text for unit in units), units=units)
 
-    def _units(self, unit: Unit, place: int) -> Iterator[Unit]:
+    def _units(self, unit: Unit, place: int, asked: bool) -> Iterator[Unit]:
         draw = self._draw
         if _CONTENT.isdisjoint(unit.acts):
             yield unit
             return
         if draw.random() < (_RECEIPT / 3 if place else _RECEIPT):
-            act = "acknowledge" if place else ["acknowledge", "accept"]
+            act = ["accept", "acknowledge"] if asked and not place else "acknowledge"
             yield Unit(f"{draw.choice(self._receipts)},", act=act)
         if draw.random() < _FALSE_START:
             yield Unit(f"{draw.choice(self._false_starts)},", act="abandoned")

@@ -10,10 +10,18 @@ from da_component import Dialog, Turn, Unit
 from recipes import corpora
 from recipes.en_general.borrowed_times import TimeLender, with_hesitations
 from recipes.en_general.composed import Composer
-from recipes.en_general.conventions import decided, redacted, tidied, with_our_cuts, with_units
+from recipes.en_general.conventions import (
+    decided,
+    redacted,
+    tidied,
+    with_eager_cuts,
+    with_our_cuts,
+    with_units,
+)
 from recipes.en_general.cues import ANSWERS, acts_as_cues, in_context, marks_as_cues, with_cues
 from recipes.en_general.dictation import dictations
 from recipes.en_general.disfluencies import Disfluencies
+from recipes.en_general.frames import framed
 from recipes.en_general.moments import meeting_pauses, moments, overlaps
 from recipes.en_general.names import sometimes_addressed
 from recipes.en_general.replies import Repliers, with_reasons
@@ -32,8 +40,8 @@ LEFT_OUT = "media-"
 
 _RECEIPTS = ["Yeah", "Yeah", "Yep", "Yup", "Yes", "Yes", "Okay", "Okay", "OK", "Right", "Right"]
 _RECEIPTS += ["All right", "Uh-huh", "Uh huh", "Mm-hmm", "Mhm"]
-_SCENE_REPEATS, _WRITTEN_REPEATS = 3, 1
-_COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 13_000, 700, 400
+_SCENE_REPEATS, _WRITTEN_REPEATS, _FRAME_REPEATS = 2, 1, 35
+_COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 11_000, 600, 400
 _OVERLAPS, _DICTATIONS, _LONE_YES = 7000, 3000, 300
 _MEETING_STRETCH, _MEETING_SHARE, _PAUSE_SHARE = 40, 0.45, 0.15
 _REDACTED, _TIMED, _UNCUT = 0.08, 0.3, 0.3
@@ -48,8 +56,9 @@ class English:
         self.scenes = without_held_out([marks_as_cues(scene) for scene in written_scenes()])
         self.written = without_held_out([acts_as_cues(dialog) for dialog in written_dialogs()])
         self.phrases = without_held_out(list(written_phrases()))
-        usage = (u for d in self.scenes + self.written for turn in d.turns for u in turn.units)
-        self._cutter = SentenceCutter(self.phrases, [*usage, *self.phrases])
+        turns = (turn for dialog in self.scenes + self.written for turn in dialog.turns)
+        self._usage = [*(unit for turn in turns for unit in turn.units), *self.phrases]
+        self._cutter = SentenceCutter(self.phrases, self._usage)
 
     def train(self) -> list[Dialog]:
         draw = self.draw
@@ -65,27 +74,34 @@ class English:
         spoken = [d for d in self.scenes + self.written if not _is_typed(d)]
         with_reason = list(with_reasons(self.scenes, _WITH_REASON, draw))
         # Short turns of the corpora always come with a context, and a bot's users often have none.
-        short = [unit for unit in self.phrases if len(unit.text.split()) <= 2] * 2
+        short = [unit for unit in self.phrases if len(unit.text.split()) <= 2]
+        short += [sometimes_addressed(unit, draw) for unit in short * 2]
         short += [
             Unit(f"{word}.", act="accept") for word in draw.choices(_RECEIPTS[:6], k=_LONE_YES)
         ]
         typed = [
             *self.live(self.scenes * _SCENE_REPEATS, whole=0.35, cut=0.22),
             *self.live(self.written * _WRITTEN_REPEATS, whole=0.15, cut=0.12),
-            *self.live(map(disfluencies.spoken, spoken), whole=0.2, cut=0.1),
+            *map(with_eager_cuts, self.live(map(disfluencies.spoken, spoken), whole=0.2, cut=0.1)),
             *self.live(filter(_is_typed, self.written), whole=0.15, cut=0.12),
             *with_reason,
+            *self.live(framed(self._usage, _FRAME_REPEATS, draw), whole=0.1, cut=0.08),
             *Repliers(_RECEIPTS, self.phrases, draw).replies(with_reason, 0.7),
             *self.live([*self.chats, *composed], whole=0.1, cut=0.09),
             *(decided(Dialog(turns=[turn_of([unit])])) for unit in short),
-            *self.short_replies(0.5),
+            *(decided(Dialog(turns=[turn_of([unit])])) for unit in self.phrases),
+            *self.short_replies(0.4),
             *self.voice(_OVERLAPS, _DICTATIONS),
             *indirect_answers("train") * 2,
         ]
         typed = [redacted(d, draw) if draw.random() < _REDACTED else d for d in typed]
         lender = TimeLender(meetings)
         timed = [
-            *(acts_as_cues(d) for d in _stretches(meetings) if draw.random() < _MEETING_SHARE),
+            *(
+                with_eager_cuts(acts_as_cues(d))
+                for d in _stretches(meetings)
+                if draw.random() < _MEETING_SHARE
+            ),
             *(lender.timed(d, draw) if draw.random() < _TIMED else d for d in typed),
         ]
         return [

@@ -12,7 +12,13 @@ COMMON = {"styles": STYLES, "prompt_words": 12}
 TEACHER = {"epochs": 2, "batch_words": 4096, "learning_rate": 5e-5, "lead_in": 0}
 WIDE = {"epochs": 14, "batch_words": 6144, "learning_rate": 6e-3, "width": 128, "dropout": 0.15}
 # With its two pins, this width fills the processor's vectors exactly.
-NARROW = {"epochs": 4, "batch_words": 2048, "learning_rate": 3e-3, "narrow_to": 78, "dropout": 0.1}
+NARROW = {
+    "epochs": 4,
+    "batch_words": 2048,
+    "learning_rate": 2e-3,
+    "narrow_to": 78,
+    "dropout": 0.2,
+}
 MULTILINGUAL = {"epochs": 2, "batch_words": 640, "learning_rate": 1.3e-4, "lead_in": 10}
 SMALL_ENCODER, VECTOR_WIDTH = Path("build/small-encoder"), 224
 
@@ -54,6 +60,6 @@ def _train(
         rescore=False,
         structure=True,
         # Calls and chats that it has not seen are cut better below its own data's best threshold.
-        threshold=0.3,
+        threshold=0.4,
         options=options,
     )

@@ -22,7 +22,7 @@ from da_component.tagging.structure.outline import Kind, Outline, overwritten
 UNSPOKEN_ACT = "other"
 
 _SIGN = re.compile(f"[\n\r\x85\u2028\u2029*_`{{[{BULLETS}]").search
-_FIRST_SIGNS = "-–—+( 123456789"
+_FIRST_SIGNS = (*"-–—+( 123456789", "##")
 # The model reads no further into code, a table or JSON.
 _MOST_UNSPOKEN_WORDS = 12
 
@@ -64,7 +64,7 @@ class Layout:
 def lay_out(view: TurnView) -> Layout | None:
     """Change the view's words, and its spans if it has any. None is for a turn of plain text."""
     text = view.turn.text
-    if not (_SIGN(text) or text[:1] in _FIRST_SIGNS or "1. " in text or "1) " in text):
+    if not (_SIGN(text) or text.startswith(_FIRST_SIGNS) or "1. " in text or "1) " in text):
         return None
     outline = find_outline(text)
     if not (outline.breaks or outline.markup or outline.uncut):

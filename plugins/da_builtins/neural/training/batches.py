@@ -22,6 +22,7 @@ from da_component.plugin import Floats
 Arrays = dict[str, NDArray[Any]]
 Collate = Callable[[Sequence[Window]], Arrays]
 UNKNOWN_GAP, NO_GAP = -1.0, -2.0
+"""Besides these, a gap's target is 0 inside a unit, and at a boundary its weight."""
 
 _WITHOUT_TIMES, _DAMAGED_TIMES = 0.35, 0.2
 _WITHOUT_CONTEXT, _WITHOUT_SPEAKERS = 0.08, 0.05
@@ -77,10 +78,10 @@ class Batches:
             given = draw.silence == sample.silence
             stops = sample.stops[: bisect_left(sample.stops, draw.words) + 1]
             gaps[row, : draw.words] = UNKNOWN_GAP if sample.coarse else 0
-            first = 0
+            first, weight = 0, sample.cut_weight if windows[-1].features is None else 1.0
             for unit, whole_stop in enumerate(stops, sample.first_unit):
                 stop = min(whole_stop, draw.words)
-                gaps[row, stop - 1] = whole_stop == stop
+                gaps[row, stop - 1] = weight * (whole_stop == stop)
                 closes = stop == draw.words and (sample.closes_turn or draw.silence is not None)
                 own_rows = context.unit_rows(first == 0 and sample.opens_turn, closes, stop - first)
                 reply = (

@@ -13,12 +13,13 @@ _FORBIDDEN = -1e4
 
 
 def gap_loss(logits: Tensor, gaps: Tensor, taught: Tensor | None) -> Tensor:
-    wanted, counted = gaps.clamp(min=0), gaps >= 0
+    wanted, counted = gaps.clamp(0, 1), gaps >= 0
     if taught is not None:
         guess = taught.sigmoid()
         wanted = torch.where(gaps == UNKNOWN_GAP, guess, wanted.lerp(guess, _TEACHER_SHARE))
         counted = gaps != NO_GAP
-    return binary_cross_entropy_with_logits(logits, wanted, counted.float(), reduction="sum")
+    weights = counted * gaps.clamp(min=1)
+    return binary_cross_entropy_with_logits(logits, wanted, weights, reduction="sum")
 
 
 def label_loss(

@@ -44,6 +44,11 @@ class Sample:
         return (self.view.turn.extra or {}).get("silence") if self.closes_turn else None
 
     @property
+    def cut_weight(self) -> float:
+        """How many false cuts a missed one is worth, when the words have no times."""
+        return max(1.0, (self.view.turn.extra or {}).get("cut_weight", 1.0))
+
+    @property
     def coarse(self) -> bool:
         """Its units may hold several acts, so a gap inside one may still be a boundary."""
         return (self.view.turn.extra or {}).get("coarse") is True
