@@ -34,7 +34,7 @@ _QUESTIONS = [
     ("I'll just need your {} to look that up.", "request"),
 ]
 _OPENINGS = ["", "", "", "It's ", "it's ", "That's ", "Uh, ", "It is ", "My {} is ", "Um, it's "]
-_DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
 def dictations(count: int, draw: Random) -> Iterator[Dialog]:
@@ -53,6 +53,6 @@ def _as_recognised(groups: list[str], draw: Random) -> str:
     form = draw.random()
     if form < 0.35:
         return draw.choice([" ", " ", "-", ""]).join(groups)
-    names = list("0123456789") if form < 0.45 else [draw.choice(["zero", "oh"]), *_DIGITS[1:]]
+    names = list("0123456789") if form < 0.45 else [draw.choice(["zero", "oh"]), *DIGITS[1:]]
     spelt = (" ".join(names[int(digit)] for digit in group) for group in groups)
     return draw.choice([" ", ", "]).join(spelt)

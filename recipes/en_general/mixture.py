@@ -22,6 +22,7 @@ from recipes.en_general.cues import ANSWERS, acts_as_cues, in_context, marks_as_
 from recipes.en_general.dictation import dictations
 from recipes.en_general.disfluencies import Disfluencies
 from recipes.en_general.frames import framed
+from recipes.en_general.live_templates import templated_moments
 from recipes.en_general.moments import meeting_pauses, moments, overlaps
 from recipes.en_general.names import sometimes_addressed
 from recipes.en_general.replies import Repliers, with_reasons
@@ -42,7 +43,7 @@ _RECEIPTS = ["Yeah", "Yeah", "Yep", "Yup", "Yes", "Yes", "Okay", "Okay", "OK", "
 _RECEIPTS += ["All right", "Uh-huh", "Uh huh", "Mm-hmm", "Mhm"]
 _SCENE_REPEATS, _WRITTEN_REPEATS, _FRAME_REPEATS = 2, 1, 35
 _COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 11_000, 600, 400
-_OVERLAPS, _DICTATIONS, _LONE_YES = 7000, 3000, 300
+_OVERLAPS, _DICTATIONS, _TEMPLATED, _LONE_YES = 7000, 3000, 12_000, 300
 _MEETING_STRETCH, _MEETING_SHARE, _PAUSE_SHARE = 40, 0.45, 0.15
 _REDACTED, _TIMED, _UNCUT = 0.08, 0.3, 0.3
 _HESITANT, _WITH_REASON = 0.6, 0.4
@@ -80,7 +81,7 @@ class English:
             Unit(f"{word}.", act="accept") for word in draw.choices(_RECEIPTS[:6], k=_LONE_YES)
         ]
         typed = [
-            *self.live(self.scenes * _SCENE_REPEATS, whole=0.35, cut=0.22),
+            *self.live(self.scenes * _SCENE_REPEATS, whole=0.45, cut=0.22),
             *self.live(self.written * _WRITTEN_REPEATS, whole=0.15, cut=0.12),
             *map(with_eager_cuts, self.live(map(disfluencies.spoken, spoken), whole=0.2, cut=0.1)),
             *self.live(filter(_is_typed, self.written), whole=0.15, cut=0.12),
@@ -92,6 +93,7 @@ class English:
             *(decided(Dialog(turns=[turn_of([unit])])) for unit in self.phrases),
             *self.short_replies(0.4),
             *self.voice(_OVERLAPS, _DICTATIONS),
+            *templated_moments(_TEMPLATED, draw),
             *indirect_answers("train") * 2,
         ]
         typed = [redacted(d, draw) if draw.random() < _REDACTED else d for d in typed]

@@ -48,7 +48,7 @@ def moments(dialog: Dialog, draw: Random, whole: float, cut: float) -> Iterator[
         if draw.random() < cut and (inner := _inner_word_ends(turn)):
             ends.append(draw.choice(inner))
         for end in ends:
-            yield in_context(context, in_progress(_cut(turn, end), draw, complete=False))
+            yield in_context(context, in_progress(cut_turn(turn, end), draw, complete=False))
         paused = len(turn.text) in pauses
         if "interrupts" in marks:
             turns[place] = in_progress(turn, draw, interrupts=marks["interrupts"])
@@ -74,7 +74,7 @@ def overlaps(
     for turn in draw.choices(spoken, k=count):
         heard = draw.random() < 0.35
         if not heard:
-            turn = _cut(turn, draw.choice(_inner_word_ends(turn)), draw.random() < 0.4)
+            turn = cut_turn(turn, draw.choice(_inner_word_ends(turn)), draw.random() < 0.4)
         asked = [unit.acts[0] in WANTS_YES for unit in turn.units[: None if heard else -1]]
         unit = draw.choice(by_act[draw.choices(list(weights), list(weights.values()))[0]])
         interrupts = unit.acts[0] not in _BACKCHANNELS
@@ -96,7 +96,7 @@ def meeting_pauses(meeting: Dialog, share: float, draw: Random) -> Iterator[Dial
             pause = (next_word.start or 0) - (word.end or float("inf"))
             if count <= _MEETING_WORDS and pause >= _MEETING_PAUSE and draw.random() < share:
                 done = count == len(words) and following.speaker != turn.speaker
-                moment = in_progress(_cut(turn, ends[count - 1]), draw, complete=done)
+                moment = in_progress(cut_turn(turn, ends[count - 1]), draw, complete=done)
                 timed = [replace(w, text=text) for w, text in zip(words, moment.text.split())]
                 silence = min(pause, draw.expovariate(2.5))
                 yield in_context([before], replace(moment, words=timed, extra={"silence": silence}))
@@ -118,7 +118,7 @@ def _inner_word_ends(turn: Turn) -> list[int]:
     ]
 
 
-def _cut(turn: Turn, end: int, abandoned: bool = False) -> Turn:
+def cut_turn(turn: Turn, end: int, abandoned: bool = False) -> Turn:
     text = turn.text[:end]
     _, placed = place_units(TurnView.of(turn), turn.units)
     units = [Unit(text[u.start_char : u.end_char], act=u.act) for u in placed if u.start_char < end]

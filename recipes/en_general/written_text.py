@@ -46,7 +46,7 @@ def written_scenes(language: str = "en") -> list[Dialog]:
 def written_phrases(language: str = "en") -> Iterator[Unit]:
     for path in sorted(_folder(language).glob("phrases_*.txt")):
         label = ""
-        for line in _without_comments(path).splitlines():
+        for line in without_comments(path).splitlines():
             if heading := re.fullmatch(r"\[([a-z_|]+)\]", line.strip()):
                 label = heading[1]
             else:
@@ -55,12 +55,16 @@ def written_phrases(language: str = "en") -> Iterator[Unit]:
 
 
 def read_written(path: Path) -> list[Dialog]:
+    return parse_written(without_comments(path), path.stem)
+
+
+def parse_written(text: str, name: str) -> list[Dialog]:
     """A turn's `extra` may hold `interrupts`, and `pauses`: where in its text it is unfinished."""
     dialogs = []
-    for number, block in enumerate(re.split(r"\n\s*\n", _without_comments(path))):
+    for number, block in enumerate(re.split(r"\n\s*\n", text)):
         opened: dict[str, Link] = {}
         turns = [_turn(line, index, opened) for index, line in enumerate(block.splitlines())]
-        dialogs.append(Dialog(id=f"{path.stem}-{number}", turns=turns))
+        dialogs.append(Dialog(id=f"{name}-{number}", turns=turns))
     return dialogs
 
 
@@ -113,5 +117,5 @@ def _folder(language: str) -> Path:
     return FOLDER if language == "en" else FOLDER / language
 
 
-def _without_comments(path: Path) -> str:
+def without_comments(path: Path) -> str:
     return re.sub(r"(?m)^# .*\n", "", path.read_text("utf-8")).strip()
