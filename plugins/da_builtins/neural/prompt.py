@@ -16,6 +16,15 @@ _WORD_ROWS = 4093
 _MOST_DIGITS = 20
 _ECHO_WORDS = 4
 _LONGEST_TEXT = 300
+# How many digits a word adds to a number that is read out. A unit mostly follows "twenty".
+_ONE_DIGIT = (
+    "zero oh one two three four five six seven eight nine double "
+    "twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_TWO_DIGITS = (
+    "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen hundred triple"
+)
+_SPOKEN_DIGITS = dict.fromkeys(_ONE_DIGIT.split(), 1) | dict.fromkeys(_TWO_DIGITS.split(), 2)
 
 # The rows, counted from the end of the context's.
 _ECHOES = 0
@@ -79,13 +88,15 @@ class PromptRows:
         if len(words) <= _ECHO_WORDS:
             repeated = sum(map(word_rows.__contains__, map(self._row, words)))
             echo = self._start + _ECHOES + (len(words) - 1) * (_ECHO_WORDS + 1) + repeated
-        return echo, self._start + _DIGITS + min(_digits("".join(words)), _MOST_DIGITS)
+        return echo, self._start + _DIGITS + min(sum(map(_digits, words)), _MOST_DIGITS)
 
     def _word_row(self, word: str) -> int:
         return self._start + _WORDS + crc32(split_word(word)[0].encode()) % _WORD_ROWS
 
 
-def _digits(text: str) -> int:
-    if text.isascii():
-        return len(text) - len(text.encode().translate(None, b"0123456789"))
-    return sum(map(str.isdigit, text))
+def _count_digits(word: str) -> int:
+    parts = split_word(word)[0].split("-")
+    return sum(map(str.isdigit, word)) + sum(_SPOKEN_DIGITS.get(part, 0) for part in parts)
+
+
+_digits = WordCache(_count_digits).__getitem__
