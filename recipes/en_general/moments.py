@@ -15,6 +15,7 @@ _BACKCHANNELS = {"acknowledge", "assessment", "thanks"}
 _INTERRUPTIONS = WANTS_YES | {"reject", "not_understood", "wh_question", "choice_question"}
 _MARKS = ".,;:!?…-—。，、！？،؟"
 _MEETING_PAUSE, _MEETING_WORDS = 0.25, 30
+_SHORT_WORDS, _SHORT_WEIGHT = 4, 2.5
 
 
 def in_progress(turn: Turn, draw: Random, **cues: bool) -> Turn:
@@ -54,7 +55,7 @@ def moments(dialog: Dialog, draw: Random, whole: float, cut: float) -> Iterator[
             turns[place] = in_progress(turn, draw, interrupts=marks["interrupts"])
         elif following and "interrupts" in (following[0].extra or {}):
             continue
-        elif paused or draw.random() < whole:
+        elif paused or draw.random() < whole * _weight(turn):
             done = not paused and turn.units[-1].acts[0] not in _UNFINISHED
             turns[place] = in_progress(turn, draw, complete=done)
     yield replace(dialog, turns=turns)
@@ -96,10 +97,19 @@ def meeting_pauses(meeting: Dialog, share: float, draw: Random) -> Iterator[Dial
             pause = (next_word.start or 0) - (word.end or float("inf"))
             if count <= _MEETING_WORDS and pause >= _MEETING_PAUSE and draw.random() < share:
                 done = count == len(words) and following.speaker != turn.speaker
-                moment = in_progress(cut_turn(turn, ends[count - 1]), draw, complete=done)
+                # A lone "Yeah." is left out above, so it would be seen only as unfinished.
+                if not _has_content(so_far := cut_turn(turn, ends[count - 1])):
+                    continue
+                moment = in_progress(so_far, draw, complete=done)
                 timed = [replace(w, text=text) for w, text in zip(words, moment.text.split())]
                 silence = min(pause, draw.expovariate(2.5))
                 yield in_context([before], replace(moment, words=timed, extra={"silence": silence}))
+
+
+def _weight(turn: Turn) -> float:
+    """Every cut makes a short text, so a short answer would otherwise look unfinished."""
+    short = len(TurnView.of(turn).words) <= _SHORT_WORDS
+    return _SHORT_WEIGHT if short else 1
 
 
 def _has_content(turn: Turn) -> bool:
