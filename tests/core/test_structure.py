@@ -58,6 +58,7 @@ def blocks(text):
         ('I got\n{\n  "a": [1,\n\n  2]\n}\nWhy?', ["I got", "JSON", "Why?"]),
         ('{"cut": "sho\n\nWhy?', ["JSON", "Why?"]),
         ("- yes", ["yes"]),
+        ("## Fees", ["heading"]),
         ("1. Open it.", ["Open it."]),
         ("**Yes**, it is *very* late", ["Yes, it is very late"]),
         ("**Never share your PIN.**\nOK?", ["Never share your PIN. OK?"]),

@@ -40,7 +40,7 @@ def find_outline(text: str) -> Outline:
     text = _LINE_BREAK.sub(lambda found: "\n".rjust(len(found[0])), text)
     text = find_verbatim(text, outline)
     lines = _Lines(text)
-    if "\n" in text.strip():
+    if "\n" in text.strip() or text.startswith("##"):
         _add_blocks(lines, outline)
     for line, marker in lines.markers.items():
         outline.breaks.append(lines.starts[line])
