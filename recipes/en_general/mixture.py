@@ -58,8 +58,8 @@ class English:
         self.written = without_held_out([acts_as_cues(dialog) for dialog in written_dialogs()])
         self.phrases = without_held_out(list(written_phrases()))
         turns = (turn for dialog in self.scenes + self.written for turn in dialog.turns)
-        self._usage = [*(unit for turn in turns for unit in turn.units), *self.phrases]
-        self._cutter = SentenceCutter(self.phrases, self._usage)
+        self.usage = [*(unit for turn in turns for unit in turn.units), *self.phrases]
+        self._cutter = SentenceCutter(self.phrases, self.usage)
 
     def train(self) -> list[Dialog]:
         draw = self.draw
@@ -86,7 +86,7 @@ class English:
             *map(with_eager_cuts, self.live(map(disfluencies.spoken, spoken), whole=0.2, cut=0.1)),
             *self.live(filter(_is_typed, self.written), whole=0.15, cut=0.12),
             *with_reason,
-            *self.live(framed(self._usage, _FRAME_REPEATS, draw), whole=0.1, cut=0.08),
+            *self.live(framed(self.usage, _FRAME_REPEATS, draw), whole=0.1, cut=0.08),
             *Repliers(_RECEIPTS, self.phrases, draw).replies(with_reason, 0.7),
             *self.live([*self.chats, *composed], whole=0.1, cut=0.09),
             *(decided(Dialog(turns=[turn_of([unit])])) for unit in short),

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from random import Random
 
-from da_component import Dialog, Model
+from da_component import Dialog, Model, Unit
 from recipes import corpora
 from recipes.en_general.borrowed_times import TimeLender
 from recipes.en_general.composed import Composer
 from recipes.en_general.conventions import decided
 from recipes.en_general.cues import marks_as_cues
+from recipes.en_general.frames import framed
+from recipes.en_general.live_templates import templated_moments
 from recipes.en_general.mixture import English, indirect_answers
 from recipes.en_general.moments import overlaps
+from recipes.en_general.names import sometimes_addressed
 from recipes.en_general.parallel import real_text
 from recipes.en_general.replies import Repliers
 from recipes.en_general.written_text import (
@@ -22,9 +25,11 @@ from recipes.en_general.written_text import (
     written_scenes,
 )
 
-_COMPOSED_DIALOGS, _OVERLAPS, _REAL_TURNS = 60, 110, 1000
-_ENGLISH_DIALOGS, _ENGLISH_CHATS, _ENGLISH_PHRASES = 450, 2500, 2500
-_TIMED = 0.15
+_COMPOSED_DIALOGS, _OVERLAPS, _REAL_TURNS = 60, 110, 450
+_ENGLISH_DIALOGS, _ENGLISH_CHATS, _ENGLISH_PHRASES = 100, 1200, 1200
+_ENGLISH_SCENES, _TEMPLATED, _FRAME_REPEATS = 0.4, 1800, 4
+_MINOR = {"greeting", "thanks", "apology", "acknowledge", "assessment", "hold", "abandoned"}
+_TIMED, _UNCUT = 0.15, 0.15
 
 
 def multilingual_mixture(tagger: Model) -> tuple[list[Dialog], list[Dialog]]:
@@ -33,10 +38,13 @@ def multilingual_mixture(tagger: Model) -> tuple[list[Dialog], list[Dialog]]:
     draw = english.draw
     assistants = [dialog for dialog in english.chats if len(dialog.turns) > 1]
     sentences = [dialog for dialog in english.chats if len(dialog.turns) == 1]
+    scenes = [scene for scene in english.scenes if draw.random() < _ENGLISH_SCENES]
     train = [
         *(dialog for language in LANGUAGES for dialog in _written(language, english)),
         *real_text(tagger, _REAL_TURNS, draw),
-        *english.live(english.scenes, whole=0.3, cut=0.12),
+        *english.live(scenes, whole=0.3, cut=0.12),
+        *templated_moments(_TEMPLATED, draw),
+        *framed(english.usage, _FRAME_REPEATS, draw),
         *draw.sample(english.written, _ENGLISH_DIALOGS),
         *draw.sample(assistants, _ENGLISH_CHATS // 20),
         *english.live(draw.sample(sentences, _ENGLISH_CHATS // 2), whole=0.2, cut=0.2),
@@ -44,16 +52,14 @@ def multilingual_mixture(tagger: Model) -> tuple[list[Dialog], list[Dialog]]:
             Dialog(turns=[turn_of([unit])])
             for unit in draw.sample(english.phrases, _ENGLISH_PHRASES)
         ),
-        *english.short_replies(0.02),
-        *english.voice(400, 700),
+        *english.short_replies(0.01),
+        *english.voice(300, 300),
         *indirect_answers("train"),
     ]
     lender = TimeLender(corpora.load("ami", "dev", "default"))
     train = [lender.timed(dialog, draw) if draw.random() < _TIMED else dialog for dialog in train]
-    scenes = (
-        scene for language in ("en", *LANGUAGES) for scene in held_out(written_scenes(language))
-    )
-    return train, list(map(marks_as_cues, scenes))
+    dev = (scene for code in ("en", *LANGUAGES) for scene in held_out(written_scenes(code)))
+    return train, list(map(marks_as_cues, dev))
 
 
 def _written(language: str, english: English) -> Iterator[Dialog]:
@@ -61,10 +67,20 @@ def _written(language: str, english: English) -> Iterator[Dialog]:
     scenes = [marks_as_cues(scene) for scene in without_held_out(written_scenes(language))]
     phrases = list(written_phrases(language))
     yield from english.live(scenes, whole=0.35, cut=0.2)
-    yield from (decided(Dialog(turns=[turn_of([unit])])) for unit in phrases)
+    yield from (uncut for uncut in _uncut(scenes) if draw.random() < _UNCUT)
+    alone = (sometimes_addressed(unit, draw) for unit in phrases)
+    yield from (decided(Dialog(turns=[turn_of([unit])])) for unit in alone)
     composer = Composer(phrases, phrases, seed=draw.randrange(2**32))
     yield from (composer.dialog() for _ in range(_COMPOSED_DIALOGS))
     yield from overlaps(scenes, phrases, _OVERLAPS, draw)
     either = (unit for unit in phrases if {"acknowledge", "accept"} <= set(unit.acts))
     receipts = [unit.text.rstrip(".!。！") for unit in either]
     yield from Repliers(receipts, phrases, draw).replies(scenes, 0.1)
+
+
+def _uncut(scenes: list[Dialog]) -> Iterator[Dialog]:
+    """Whole turns as one unit, as users' own units may be. Courtesies give way to content."""
+    for turn in (turn for scene in scenes for turn in scene.turns if 1 < len(turn.units) < 4):
+        acts = list(dict.fromkeys(act for unit in turn.units for act in unit.acts))
+        main = [act for act in acts if act not in _MINOR] or turn.units[-1].acts
+        yield Dialog(turns=[turn_of([Unit(turn.text, act=main)], coarse=True)])

@@ -19,7 +19,7 @@ NARROW = {
     "narrow_to": 78,
     "dropout": 0.2,
 }
-MULTILINGUAL = {"epochs": 2, "batch_words": 640, "learning_rate": 1.3e-4, "lead_in": 10}
+MULTILINGUAL = {"epochs": 3, "batch_words": 640, "learning_rate": 1.3e-4, "lead_in": 10}
 SMALL_ENCODER, VECTOR_WIDTH = Path("build/small-encoder"), 224
 
 

@@ -27,7 +27,7 @@ def real_text(english: Model, most: int, draw: Random) -> list[Dialog]:
     sources = [
         *(_tagged(lines, english) for lines in (_bcontrast(), _diabla(), _ami_ja())),
         *(_tagged(_woz(language), english) for language in ("de", "it")),
-        _tagged(_tatoeba(), english),
+        *(_tagged(_tatoeba(code), english) for code in _TATOEBA),
         _korean(),
         _crosswoz(),
     ]
@@ -93,11 +93,10 @@ def _woz(language: str) -> Iterator[list[Line]]:
             yield [("user", english["transcript"], other["transcript"])]
 
 
-def _tatoeba() -> Iterator[list[Line]]:
-    for code in _TATOEBA:
-        paths = (data_folder() / f"languages/tatoeba/tatoeba.{code}-eng.{x}" for x in ("eng", code))
-        pairs = zip(*(path.read_text("utf-8").splitlines() for path in paths))
-        yield from ([("A", english, other)] for english, other in pairs)
+def _tatoeba(code: str) -> Iterator[list[Line]]:
+    paths = (data_folder() / f"languages/tatoeba/tatoeba.{code}-eng.{x}" for x in ("eng", code))
+    pairs = zip(*(path.read_text("utf-8").splitlines() for path in paths))
+    yield from ([("A", english, other)] for english, other in pairs)
 
 
 def _korean() -> Iterator[Dialog]:

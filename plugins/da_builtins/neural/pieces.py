@@ -82,6 +82,9 @@ class Pieces:
         return pieces
 
     def _encode_word(self, word: str) -> list[int]:
+        # Capitals shatter a word into pieces. A model that has `unspaced` sees them in the shape.
+        if self._unspaced and word.isupper():
+            word = word.lower()
         return self._encode_text(" " + word[:_MOST_CHARACTERS]) or self._filler
 
     def _encode_text(self, text: str) -> list[int]:
