@@ -13,7 +13,7 @@ TEACHER = {"epochs": 2, "batch_words": 4096, "learning_rate": 5e-5, "lead_in": 0
 WIDE = {"epochs": 14, "batch_words": 6144, "learning_rate": 6e-3, "width": 128, "dropout": 0.15}
 # With its two pins, this width fills the processor's vectors exactly.
 NARROW = {
-    "epochs": 4,
+    "epochs": 7,
     "batch_words": 2048,
     "learning_rate": 2e-3,
     "narrow_to": 78,
@@ -60,6 +60,6 @@ def _train(
         rescore=False,
         structure=True,
         # Calls and chats that it has not seen are cut better below its own data's best threshold.
-        threshold=0.4,
+        threshold=0.35,
         options=options,
     )
