@@ -46,7 +46,7 @@ _COMPOSED_DIALOGS, _SGD_DIALOGS, _WHOLE_MULTIDOGO_DIALOGS = 11_000, 600, 400
 _OVERLAPS, _DICTATIONS, _TEMPLATED, _LONE_YES = 7000, 3000, 12_000, 300
 _MEETING_STRETCH, _MEETING_SHARE, _PAUSE_SHARE = 40, 0.45, 0.15
 _REDACTED, _TIMED, _UNCUT = 0.08, 0.3, 0.3
-_HESITANT, _WITH_REASON = 0.6, 0.4
+_HESITANT, _WITH_REASON, _OPENING_YES = 0.6, 0.4, 2500
 
 
 class English:
@@ -80,7 +80,12 @@ class English:
         short += [
             Unit(f"{word}.", act="accept") for word in draw.choices(_RECEIPTS[:6], k=_LONE_YES)
         ]
+        lone_yes = (
+            [Unit(draw.choice(_RECEIPTS[:6]) + draw.choice(".,"), act="accept"), unit]
+            for unit in draw.sample([*self.phrases, *sentences], _OPENING_YES)
+        )
         typed = [
+            *(Dialog(turns=[turn_of(units)]) for units in lone_yes),
             *self.live(self.scenes * _SCENE_REPEATS, whole=0.45, cut=0.22),
             *self.live(self.written * _WRITTEN_REPEATS, whole=0.15, cut=0.12),
             *map(with_eager_cuts, self.live(map(disfluencies.spoken, spoken), whole=0.2, cut=0.1)),

@@ -13,7 +13,7 @@ TEACHER = {"epochs": 2, "batch_words": 4096, "learning_rate": 5e-5, "lead_in": 0
 WIDE = {"epochs": 14, "batch_words": 6144, "learning_rate": 6e-3, "width": 128, "dropout": 0.15}
 # With its two pins, this width fills the processor's vectors exactly.
 NARROW = {
-    "epochs": 7,
+    "epochs": 6,
     "batch_words": 2048,
     "learning_rate": 2e-3,
     "narrow_to": 78,

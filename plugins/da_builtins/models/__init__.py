@@ -5,7 +5,7 @@ from pathlib import Path
 from da_component.plugin import Plugin, hookimpl
 
 _SUMMARIES = {
-    "en-general": "English chats, calls and meetings, in the default tagset.",
+    "en-general": "Chats, calls and meetings in thirteen languages, in the default tagset.",
     "en-damsl": "English, in Rosset and Lamel's eight dimensions.",
     "acoustic": "Boundaries from pitch and energy, for the fuse_with setting.",
 }

@@ -59,7 +59,7 @@ class Batches:
             sample = self.samples[draw.sample]
             # A bare "yeah" without its context would only teach the corpus's commonest reading.
             # Nor can it be told whether a speaker is done without what they were asked.
-            needs_context = len(sample.words) <= 2 or sample.silence is not None
+            needs_context = sample.stops[0] <= 2 or sample.silence is not None
             has_context = chance.random() >= _WITHOUT_CONTEXT or needs_context
             restyle = STYLES[chance.choice(self.styles)]
             windows.append(self._window(sample, draw, has_context, restyle, chance, rng))
