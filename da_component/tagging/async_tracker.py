@@ -48,6 +48,7 @@ class AsyncDialogActTracker:
         # A stalled store may hold all of those.
         self._storeless_threads = ThreadPoolExecutor(2, "da-component")
         self._last_change: dict[str, Future[Any]] = {}
+        self._reads: dict[Future[Any], set[str]] = {}
         self._scheduling = threading.RLock()
 
     async def track(
@@ -166,18 +167,23 @@ class AsyncDialogActTracker:
 
         def done(future: Future[T]) -> None:
             with self._scheduling:
+                self._reads.pop(future, None)
                 for key in keys:
                     if self._last_change.get(key) is future:
                         del self._last_change[key]
 
         with self._scheduling:
             earlier = [self._last_change[key] for key in keys if key in self._last_change]
+            if changes:  # A read that began before must not see the change.
+                earlier += [read for read, own in self._reads.items() if own & keys]
             if quick and not earlier and (self._in_process or not keys):
                 return run()
             future = (self._threads if keys else self._storeless_threads).submit(run)
             if changes:
                 self._last_change.update(dict.fromkeys(keys, future))
-                future.add_done_callback(done)
+            else:
+                self._reads[future] = keys
+            future.add_done_callback(done)
         result = asyncio.wrap_future(future)
         return await (asyncio.shield(result) if changes else result)
 
