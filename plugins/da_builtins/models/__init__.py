@@ -6,6 +6,7 @@ from da_component.plugin import Plugin, hookimpl
 
 _SUMMARIES = {
     "en-general": "Chats, calls and meetings in thirteen languages, in the default tagset.",
+    "en-general/multilingual": "The slower of en-general's networks, for English too.",
     "en-damsl": "English, in Rosset and Lamel's eight dimensions.",
     "acoustic": "Boundaries from pitch and energy, for the fuse_with setting.",
 }
@@ -13,4 +14,5 @@ _SUMMARIES = {
 
 @hookimpl
 def register_models() -> list[Plugin]:
-    return [Plugin(name, Path(__file__).parent / name, text) for name, text in _SUMMARIES.items()]
+    folders = {Path(__file__).parent / path: text for path, text in _SUMMARIES.items()}
+    return [Plugin(folder.name, folder, text) for folder, text in folders.items()]
