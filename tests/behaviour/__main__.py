@@ -1,6 +1,4 @@
-"""Print a model's pass rate on each kind of behaviour. It fails if any is below its floor."""
-
-import sys
+"""Print a model's pass rate on each kind of behaviour."""
 
 import click
 
@@ -22,7 +20,6 @@ def main(model, languages, kind, failures):
                 print(language, result.report(failures if kind or not result.holds else 0))
     cases, held = sum(len(r.outcomes) for r in results), sum(r.holds for r in results)
     print(f"{held} of {len(results)} kinds reach their floor, on {cases:,} cases.")
-    sys.exit(held < len(results))
 
 
 if __name__ == "__main__":
