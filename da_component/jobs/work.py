@@ -66,7 +66,7 @@ class Work:
 
     @property
     def languages(self) -> Languages | None:
-        return self.model and self.model.pipeline.languages
+        return self.model.pipeline.languages if self.model else None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """In a worker, which leaves the warning to the job, so that the user gets it once."""
@@ -104,7 +104,7 @@ class Work:
             self.writer.write(self.request(dialogs, written))
             content = written.getvalue()
         turns = sum(len(dialog.turns) for dialog in dialogs)
-        unread = self.languages and self.languages.first_unread(dialogs)
+        unread = self.languages.first_unread(dialogs) if self.languages else None
         return Result(
             piece.input, piece.part, piece.size, len(dialogs), turns, content, errors, unread
         )

@@ -93,6 +93,6 @@ def _code(name: str) -> str | None:
         return None
     language = Lang(known)
     # A variety, such as Egyptian Arabic, counts as its language.
-    code: str = language.pt1 or ((wider := language.macro()) and wider.pt1)
+    code: str = language.pt1 or (wider.pt1 if (wider := language.macro()) else "")
     # Thousands of small languages have names that are also everyday words.
     return code or (key if tag else None)

@@ -74,7 +74,7 @@ def test_languages_and_kinds():
     st.lists(st.builds(Entity, st.integers(-5, 30), st.integers(-5, 30), st.just("ORG"))),
 )
 def test_one_word_for_each_word(model, text, entities):
-    assert len(normalised(model, text, entities).split()) == len(text.split())
+    assert len(normalised(model, text, entities).split()) == len(TurnView.of(Turn(text)).words)
 
 
 @pytest.mark.parametrize("classifier", ["polygram", "sct", "memory-based"])

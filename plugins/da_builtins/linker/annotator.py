@@ -75,7 +75,7 @@ class Linker:
 
     @property
     def marks(self) -> list[str]:
-        taught = dict(zip(MARKS, self.units.output.any(0)))
+        taught = dict(zip(MARKS, (column.any() for column in self.units.output.T)))
         given = {
             "answer": self.spec.answer_threshold <= 1,
             "promise": taught["promise"],

@@ -39,7 +39,8 @@ class Options(Struct, frozen=True):
 def train_on_job(job: TrainingJob) -> None:
     if "classifier" not in job.parts:
         raise InputError("the linker learns from acts, and no unit of the corpus has an `act`.")
-    lesson = Lesson(*(observe(views, job.parts["classifier"]) for views in (job.train, job.dev)))
+    train, dev = (observe(views, job.parts["classifier"]) for views in (job.train, job.dev))
+    lesson = Lesson(train, dev)
     train_linker([lesson], job.labels, job.files, job.options(Options), job.settings.seed)
 
 
