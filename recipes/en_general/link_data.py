@@ -1,6 +1,6 @@
 """The corpora with links, as the shipped linker is trained and measured on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from recipes.corpora import load
 
 QUESTIONS = {"yes_no_question", "wh_question", "choice_question"}
 _FIRST_PARTS = {*QUESTIONS, "request", "offer", "suggestion"}
+_MAY_INSIST = {*_FIRST_PARTS, "statement"}
 _SETTLE_NOTHING = {*QUESTIONS, "request", "hold", "not_understood", "apology", "abandoned"}
 
 
@@ -39,6 +40,22 @@ def at_once(scenes: Sequence[Dialog], draw: Random) -> Dialog:
     order = [number for number, scene in enumerate(scenes) for _ in scene.turns]
     draw.shuffle(order)
     return _merged(scenes, order, draw.choice([{"A", "B", "C"}, {"A", "C"}, {"B", "C"}]))
+
+
+def said_again(scenes: Iterable[Dialog], draw: Random) -> Iterator[Dialog]:
+    """Each ends with a speaker who insists on their last point, in nearly the same words."""
+    for scene in scenes:
+        at = draw.randrange(len(scene.turns))
+        turn, earlier = scene.turns[at], scene.turns[: at + 2]
+        unit, words = turn.units[-1], turn.units[-1].text.split()
+        insists = _MAY_INSIST.issuperset(unit.acts) and len(words) > 1
+        if insists and earlier[-1].speaker != turn.speaker:
+            if len(words) > 4 and draw.random() < 0.5:
+                del words[draw.randrange(1, len(words) - 1)]
+            again = replace(
+                unit, text=" ".join(words), replies_to=None, answer=None, repair="repeat"
+            )
+            yield Dialog(turns=[*earlier, Turn(again.text, turn.speaker, units=[again])])
 
 
 def _merged(scenes: Sequence[Dialog], order: list[int], apart: set[str]) -> Dialog:

@@ -25,15 +25,14 @@ from recipes.en_general.link_data import (
     in_a_row,
     meetings,
     observed,
+    said_again,
     with_our_links,
     with_repairs,
 )
 from recipes.en_general.written_text import LANGUAGES, held_out, without_held_out, written_scenes
 
 _NAME, _FOLDER = "linker", "annotator_linker/"
-# More meetings than every second one add time, and nothing else.
-_MEETING_STEP = 2
-_LONG_TALKS, _CHAT_ROOMS = 120, 300
+_LONG_TALKS, _CHAT_ROOMS, _REPEATS = 120, 300, 600
 
 
 def lessons(model: Model) -> Iterator[Lesson]:
@@ -45,12 +44,13 @@ def lessons(model: Model) -> Iterator[Lesson]:
     english = without_held_out(scenes[0])
     long = [in_a_row(draw.sample(english, 5)) for _ in range(_LONG_TALKS)]
     rooms = [at_once(draw.sample(english, 2), draw) for _ in range(_CHAT_ROOMS)]
-    yield Lesson(observed(model, [*train, *long, *rooms]), observed(model, dev), copies=2)
+    repeats = said_again(draw.sample(english, _REPEATS), draw)
+    yield Lesson(observed(model, [*train, *long, *rooms, *repeats]), observed(model, dev), copies=2)
     yield Lesson(*(observed(model, load("replies/circa", split)) for split in ("train", "dev")))
     # In these, a reply often has no link: a third of AMI's questions lack one.
     yield Lesson(observed(model, load("replies/minecraft", "train")), [], unlinked_weight=0.3)
     for name in ("ami", "mrda"):
-        dialogs = map(with_our_links, meetings(name, "train")[::_MEETING_STEP])
+        dialogs = map(with_our_links, meetings(name, "train"))
         yield Lesson(observed(model, dialogs), [], unlinked_weight=0.3)
 
 

@@ -41,9 +41,11 @@ _CANDIDATE_LOGIT = log(0.08)
 _PLAIN_CONFIDENCE, _PLAIN_CUE, _PLAIN_OVERLAP = 0.7, 0.05, 0.4
 _NO_MARKS = [-9.0] * len(MARKS)
 # For so many turns a candidate is tried: if it awaits a reply, if it has had one, and otherwise.
-_REACH_IF_OPEN, _REACH_IF_SETTLED, _REACH = 24, 4, 3
+_REACH_IF_OPEN, _REACH_IF_SETTLED, _REACH = 24, 6, 4
 # After a link that is less sure, the true reply may be still to come.
 _SURE_LINK = 0.8
+# A doubtful link may settle a question, but a bot must not act on its answer.
+_LINK_FOR_ANSWER = 0.5
 
 
 class Choice(Struct, gc=False):
@@ -117,7 +119,8 @@ class Linker:
         if probability < self.spec.link_threshold:
             return None
         answer, sureness = likeliest_answer(logits[best])
-        return Choice(best, probability, answer if sureness >= self.spec.answer_threshold else None)
+        sure = sureness >= self.spec.answer_threshold and probability >= _LINK_FOR_ANSWER
+        return Choice(best, probability, answer if sure else None)
 
     def _mark_units(self, view: TurnView, remembered: list[Candidate]) -> Turn:
         """Brings `remembered` up to date as well."""

@@ -100,7 +100,7 @@ class Features:
             was_answered = was_answered or unit.replies_to is not None
         crowd = len({speaker, *speakers}) > 2
         rows = []
-        later_open = 0
+        later_open, turns = 0, [candidate.turn for candidate in candidates]
         for rank, candidate in enumerate(reversed(candidates)):
             distance = index - candidate.turn
             since = speakers[1 - distance :] if distance > 1 else ()
@@ -119,6 +119,8 @@ class Features:
                     rank == 0,
                     log(1 + later_open),
                     rank == len(candidates) - 1,
+                    rank > 0 and turns[-rank] == candidate.turn,
+                    turns.index(candidate.turn) < len(turns) - 1 - rank,
                     since.count(speaker),
                     since.count(candidate.speaker),
                     candidate.speaker == previous.speaker,
@@ -128,6 +130,7 @@ class Features:
                     was_answered,
                     crowd,
                     replies_so_far > 0,
+                    log(len(view.turn.units)),
                 ]
             )
             later_open += candidate.open

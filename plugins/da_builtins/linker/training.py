@@ -33,7 +33,7 @@ _ENOUGH_ANSWERS = 20
 class Options(Struct, frozen=True):
     not_understood_acts: list[str] = field(default_factory=lambda: ["not_understood"])
     answer_precision: float = 0.9
-    link_threshold: float = 0.45
+    link_threshold: float = 0.3
 
 
 def train_on_job(job: TrainingJob) -> None:
