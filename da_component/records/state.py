@@ -5,8 +5,8 @@ that a turn which changes nothing hands it on without reading it.
 """
 
 import logging
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from itertools import islice
 
 import msgspec
 
@@ -50,10 +50,10 @@ def dialog_state(dialog: Dialog) -> State:
 
     So `open` has all that never got a reply, and `repairs` has those of the whole dialog.
     """
-    ledger = _Ledger(([], [], []))
+    state: _Entries = [], [], []
     for index, turn in enumerate(dialog.turns):
-        ledger.add(turn, index if turn.index is None else turn.index)
-    return _as_state(ledger.entries())
+        _add(state, turn, index if turn.index is None else turn.index)
+    return _as_state(state)
 
 
 def state_after(turn: Turn | None) -> State:
@@ -72,56 +72,47 @@ def carry_state(context: Sequence[Turn], turn: Turn) -> str:
             break
     else:
         return note
-    index = turn.index or 0
-    ledger = _Ledger(_read(note) if note else ([], [], []), limits.STATE_TEXT_CHARACTERS)
-    ledger.add(turn, index)
-    awaiting, promises, repairs = ledger.entries()
-    most = limits.STATE_ITEMS
-    kept = awaiting[-most:], promises[-most:], _recent(repairs, index)[-most:]
+    index, most = turn.index or 0, limits.STATE_ITEMS
+    awaiting, promises, repairs = state = _read(note) if note else ([], [], [])
+    _add(state, turn, index, limits.STATE_TEXT_CHARACTERS)
+    kept = awaiting[-most:], promises[-most:], repairs and _recent(repairs, index)[-most:]
     return _encode(kept).decode() if any(kept) else ""
 
 
-class _Ledger:
-    __slots__ = ("_longest", "_open", "_promises", "_repairs")
+def _add(state: _Entries, turn: Turn, index: int, longest_text: int | None = None) -> None:
+    awaiting, promises, repairs = state
+    for place, unit in enumerate(turn.units):
+        if link := unit.replies_to:
+            at = bisect_left(awaiting, (link.turn, link.unit))
+            if at < len(awaiting) and awaiting[at][:2] == (link.turn, link.unit):
+                settled = awaiting.pop(at)
+                if unit.answer == "yes" and settled[4] == _OFFER:
+                    promises.append(settled)
+        if not (unit.awaits or unit.promise or unit.repair):
+            continue
+        entry = index, place, turn.speaker, unit.text[:longest_text], _first_act(unit)
+        if unit.awaits:
+            _withdraw_repeated(awaiting, entry, unit.repair == "repeat")
+            awaiting.append(entry)
+        if unit.promise:
+            promises.append(entry)
+        if unit.repair:
+            repairs.append(entry)
 
-    def __init__(self, entries: _Entries, longest_text: int | None = None) -> None:
-        awaiting, self._promises, self._repairs = entries
-        self._open = {entry[:2]: entry for entry in awaiting}
-        self._longest = longest_text
 
-    def entries(self) -> _Entries:
-        return list(self._open.values()), self._promises, self._repairs
-
-    def add(self, turn: Turn, index: int) -> None:
-        for place, unit in enumerate(turn.units):
-            if link := unit.replies_to:
-                settled = self._open.pop((link.turn, link.unit), None)
-                if settled and unit.answer == "yes" and settled[4] == _OFFER:
-                    self._promises.append(settled)
-            if not (unit.awaits or unit.promise or unit.repair):
-                continue
-            entry = index, place, turn.speaker, unit.text[: self._longest], _first_act(unit)
-            if unit.awaits:
-                self._withdraw_repeated(entry, unit.repair == "repeat")
-                self._open[index, place] = entry
-            if unit.promise:
-                self._promises.append(entry)
-            if unit.repair:
-                self._repairs.append(entry)
-
-    def _withdraw_repeated(self, new: _Entry, is_repeat: bool) -> None:
-        """A question that is asked again takes the place of the first, so one reply settles it."""
-        index, _, speaker, text, _ = new
-        repeated = None
-        for entry in islice(reversed(self._open.values()), limits.STATE_ITEMS):
-            if entry[2] == speaker:
-                if entry[3] == text:
-                    repeated = entry
-                    break
-                if is_repeat and not repeated and 0 < index - entry[0] <= limits.REPAIR_TURNS:
-                    repeated = entry
-        if repeated:
-            del self._open[repeated[:2]]
+def _withdraw_repeated(awaiting: list[_Entry], new: _Entry, is_repeat: bool) -> None:
+    """A question that is asked again takes the place of the first, so one reply settles it."""
+    index, _, speaker, text, _ = new
+    repeated = None
+    for entry in awaiting[: -limits.STATE_ITEMS - 1 : -1]:
+        if entry[2] == speaker:
+            if entry[3] == text:
+                repeated = entry
+                break
+            if is_repeat and not repeated and 0 < index - entry[0] <= limits.REPAIR_TURNS:
+                repeated = entry
+    if repeated:
+        del awaiting[bisect_left(awaiting, repeated[:2])]
 
 
 def _first_act(unit: Unit) -> str | None:

@@ -12,6 +12,7 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,9 +20,19 @@ from msgspec.structs import replace
 from da_builtins.linker.annotator import Choice, Linker
 from da_builtins.linker.candidates import Candidate
 from da_builtins.linker.lessons import Observed, replay
-from da_component import Dialog, DialogActTracker, Link, Model, Turn, Unit, dialog_state, load_model
+from da_component import (
+    Dialog,
+    DialogActTracker,
+    Link,
+    Model,
+    Turn,
+    Unit,
+    dialog_state,
+    load_model,
+    read_dialogs,
+)
 from da_component.plugin import PartFiles, TurnView
-from recipes.corpora import load
+from recipes.corpora import data_folder, load
 from recipes.en_general.link_data import (
     QUESTIONS,
     as_seen,
@@ -45,6 +56,7 @@ from recipes.en_general.links import load_without_linker
 from recipes.en_general.written_text import LANGUAGES, held_out, read_written, written_scenes
 
 _FRESH = Path(__file__).parents[2] / "tests/behaviour/fresh"
+_EARLY_TURN, _LATE_TURN, _COMPARED, _RUN = 50, 5000, 250, 25
 
 
 class _ToldTheAnswers(Linker):
@@ -166,22 +178,32 @@ def state(model: Model, split: str) -> None:
 
 
 def cost(model: Model, split: str) -> None:
-    """One long conversation of service scenes, with and without the linker, turn about."""
-    turns = [turn for dialog in written_scenes() for turn in dialog.turns][:5250]
+    """Each corpus as one long conversation, with and without the linker, in alternating runs."""
     trackers = DialogActTracker(model), DialogActTracker(load_without_linker(model.settings.model))
-    times: tuple[list[float], ...] = [], []
-    for number, turn in enumerate(turns):
-        for side in (0, 1) if number % 2 else (1, 0):
-            began = time.thread_time()
-            trackers[side].track(turn.text, "one", turn.speaker)
-            times[side].append((time.thread_time() - began) * 1e6)
-    for name, part in (
-        ("all", slice(None)),
-        ("50 to 300", slice(50, 300)),
-        ("5,000 on", slice(5000, None)),
+    for name, dialogs in (
+        ("swda", read_dialogs(data_folder() / "swda", split="train")),
+        ("oasis", load("oasis", "train")),
+        ("scenes", written_scenes()),
     ):
-        linked, plain = (statistics.median(each[part]) for each in times)
-        print(f"turns {name}: {linked:.0f} µs against {plain:.0f} µs, {linked / plain - 1:+.0%}")
+        turns = list(
+            islice((turn for dialog in dialogs for turn in dialog.turns), _LATE_TURN - _EARLY_TURN)
+        )
+        times: tuple[list[float], ...] = [], []
+        # The late turns repeat the early ones, so that the two can be compared.
+        turns += turns[: _EARLY_TURN + _COMPARED]
+        for first in range(0, len(turns), _RUN):
+            for tracker, taken in zip(trackers, times):
+                for turn in turns[first : first + _RUN]:
+                    began = time.thread_time()
+                    tracker.track(turn.text, name, turn.speaker)
+                    taken.append((time.thread_time() - began) * 1e6)
+        for what, part in (
+            ("all turns", slice(None)),
+            (f"from turn {_EARLY_TURN}", slice(_EARLY_TURN, _EARLY_TURN + _COMPARED)),
+            (f"from turn {_LATE_TURN}", slice(_LATE_TURN, _LATE_TURN + _COMPARED)),
+        ):
+            ours, plain = (statistics.median(each[part]) for each in times)
+            print(f"{name}, {what}: {ours:.0f} µs against {plain:.0f} µs, {ours / plain - 1:+.0%}")
 
 
 def oasis(model: Model, split: str) -> None:

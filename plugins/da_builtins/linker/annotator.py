@@ -17,6 +17,7 @@ from da_builtins.linker.features import (
     QUESTION_MARKS,
     Features,
     Wording,
+    is_group,
     wordings,
 )
 from da_builtins.linker.network import Network
@@ -29,6 +30,7 @@ from da_component.plugin import (
     TrainingJob,
     Turn,
     TurnView,
+    Unit,
     carry_state,
 )
 
@@ -39,9 +41,12 @@ ANSWERS: tuple[Answer, ...] = ("yes", "no", "unsure")
 # Most turns have no candidate and only plain units, and so are spared both networks.
 _CANDIDATE_LOGIT = log(0.08)
 _PLAIN_CONFIDENCE, _PLAIN_CUE, _PLAIN_OVERLAP = 0.7, 0.05, 0.4
+_IDLE_CONFIDENCE = 0.85
 _NO_MARKS = [-9.0] * len(MARKS)
-# For so many turns a candidate is tried: if it awaits a reply, if it has had one, and otherwise.
-_REACH_IF_OPEN, _REACH_IF_SETTLED, _REACH = 24, 6, 4
+# For so many turns a candidate is tried if it awaits a reply. Any other is tried for longer in a
+# group, where turns of other people come in between.
+_REACH_IF_OPEN, _REACH_IN_A_GROUP, _REACH = 24, 5, 2
+_LATE = 5
 # After a link that is less sure, the true reply may be still to come.
 _SURE_LINK = 0.8
 # A doubtful link may settle a question, but a bot must not act on its answer.
@@ -61,6 +66,10 @@ class Spec(Struct, frozen=True):
     plain_acts: list[str]
     """Those that seldom ask or promise."""
     link_threshold: float = 0.5
+    reply_acts: list[str] = []
+    """Those that often reply."""
+    idle_acts: list[str] = []
+    """The plain ones that seldom reply."""
     answer_threshold: float = 1.0
 
 
@@ -71,7 +80,7 @@ class Linker:
         self.spec = files.read_json("spec.json", Spec)
         self.features = Features(self.spec.labels, self.spec.cues, self.spec.not_understood_acts)
         self.units, self.pairs = (
-            Network(**{name: array.astype(float) for name, array in arrays.items()})
+            Network(**arrays)
             for arrays in map(files.read_arrays, ("units.safetensors", "pairs.safetensors"))
         )
 
@@ -99,11 +108,12 @@ class Linker:
         if context and context[-1].model != turn.model and not _has_notes(context[-1]):
             view = dataclasses.replace(view, context=(context := self._catch_up(view)))
         note = context[-1].notes.get(candidates.NOTE) if context else None
-        remembered = candidates.read(note, turn.index or 0) if note else []
-        if turn.units:
-            turn = self._mark_units(view, remembered)
-        if remembered:
-            view.notes[candidates.NOTE] = candidates.write(remembered)
+        if places := [n for n, unit in enumerate(turn.units) if not self._is_idle(view, n, unit)]:
+            remembered = candidates.read(note, turn.index or 0) if note else []
+            turn = self._mark_units(view, places, remembered)
+            note = candidates.write(remembered) if remembered else None
+        if note:
+            view.notes[candidates.NOTE] = note
         if state := carry_state(context, turn):
             view.notes[STATE_NOTE] = state
         return turn
@@ -122,28 +132,27 @@ class Linker:
         sure = sureness >= self.spec.answer_threshold and probability >= _LINK_FOR_ANSWER
         return Choice(best, probability, answer if sure else None)
 
-    def _mark_units(self, view: TurnView, remembered: list[Candidate]) -> Turn:
+    def _mark_units(self, view: TurnView, places: list[int], remembered: list[Candidate]) -> Turn:
         """Brings `remembered` up to date as well."""
         turn, features = view.turn, self.features
         units = turn.units
         tried = candidates.to_try(remembered, turn.speaker) if remembered else []
         puzzled = features.follows_puzzlement(view)
         replies = 0
-        for place, wording in enumerate(wordings(view)):
+        for place, wording in zip(places, wordings(view, places)):
             unit = units[place]
-            if not (unit.act or unit.scores):
-                continue  # The model cannot read its language.
-            lost = unit.act in self.spec.not_understood_acts
             # "Sorry, what?" settles nothing, and opens nothing.
+            lost = unit.act in self.spec.not_understood_acts
+            may_reply = tried and not lost and self._may_reply(turn, unit, wording, tried)
             plain = lost or (not puzzled and self._is_plain(view, place, wording))
-            if plain and not (tried or lost):
+            if plain and not (may_reply or lost):
                 continue
             row = features.of_unit(view, place, wording, puzzled)
             link = answer = None
-            if tried and not lost:
+            if may_reply:
                 pairs = features.of_pairs(view, row, wording.stems, tried, replies)
                 if choice := self.choose(view, place, tried, pairs):
-                    link, answer = _settle(tried, choice, turn), choice.answer
+                    link, answer = _settle(tried, choice, view), choice.answer
                     replies += 1
             replied_to, awaits, promise, repeat = (
                 _NO_MARKS if plain else self.units.logits([row])[0]
@@ -164,19 +173,29 @@ class Linker:
                 )
         return turn if units is turn.units else replace(turn, units=units)
 
+    def _is_idle(self, view: TurnView, place: int, unit: Unit) -> bool:
+        """Whether it is surely something like "uh-huh", or in a language that the model lacks."""
+        if unit.act in self.spec.idle_acts:
+            return unit.scores.get(str(unit.act), 1) >= _IDLE_CONFIDENCE and not _hints(view, place)
+        return not (unit.act or unit.scores)
+
     def _is_plain(self, view: TurnView, place: int, wording: Wording) -> bool:
-        """Whether nothing hints that the unit asks, promises or repeats."""
+        """Whether nothing suggests that the unit asks, promises or repeats."""
         unit = view.turn.units[place]
-        if view.cues:
-            cues = view.cues[place]
-            if cues.get("awaits", 0) > _PLAIN_CUE or cues.get("promise", 0) > _PLAIN_CUE:
-                return False
         overlap = max(wording.in_last, wording.in_the_one_before)
         return (
             unit.act in self.spec.plain_acts
             and unit.scores.get(str(unit.act), 1) >= _PLAIN_CONFIDENCE
             and overlap <= _PLAIN_OVERLAP * len(wording.stems)
-            and not unit.text.endswith(QUESTION_MARKS)
+            and not _hints(view, place)
+        )
+
+    def _may_reply(self, turn: Turn, unit: Unit, wording: Wording, tried: list[Candidate]) -> bool:
+        """A late reply must sound like one, or take up a word of the question."""
+        return (
+            (turn.index or 0) - tried[-1].turn <= _LATE
+            or unit.act in self.spec.reply_acts
+            or any(stem in c.text for stem in wording.stems if len(stem) > 3 for c in tried)
         )
 
     def _catch_up(self, view: TurnView) -> list[Turn]:
@@ -190,6 +209,15 @@ class Linker:
         return marked
 
 
+def _hints(view: TurnView, place: int) -> bool:
+    """Whether a cue or a question mark speaks against the act."""
+    if view.cues:
+        cues = view.cues[place]
+        if cues.get("awaits", 0) > _PLAIN_CUE or cues.get("promise", 0) > _PLAIN_CUE:
+            return True
+    return view.turn.units[place].text.endswith(QUESTION_MARKS)
+
+
 def _has_notes(turn: Turn) -> bool:
     return STATE_NOTE in turn.notes or candidates.NOTE in turn.notes
 
@@ -201,9 +229,13 @@ def likeliest_answer(logits: list[float]) -> tuple[Answer, float]:
     return ANSWERS[odds.index(best)], best / (1 + sum(odds))
 
 
-def _settle(tried: list[Candidate], choice: Choice, turn: Turn) -> Link:
-    settled = tried[choice.candidate]
-    settled.open, settled.last_turn = False, (turn.index or 0) + _REACH_IF_SETTLED
+def _reach(view: TurnView) -> int:
+    return _REACH_IN_A_GROUP if is_group(view) else _REACH
+
+
+def _settle(tried: list[Candidate], choice: Choice, view: TurnView) -> Link:
+    settled, turn = tried[choice.candidate], view.turn
+    settled.open, settled.last_turn = False, (turn.index or 0) + _reach(view)
     if turn.speaker not in settled.repliers:
         settled.repliers.append(turn.speaker)
     if choice.probability >= _SURE_LINK:
@@ -232,5 +264,5 @@ def _candidate(view: TurnView, place: int, replied_to: float, awaits: float) -> 
         unit.act if isinstance(unit.act, str) else None,
         traits,
         awaits > 0,
-        (turn.index or 0) + (_REACH_IF_OPEN if awaits > 0 else _REACH),
+        (turn.index or 0) + (_REACH_IF_OPEN if awaits > 0 else _reach(view)),
     )

@@ -1,7 +1,7 @@
 """What the linker knows of a unit, and of a unit with a candidate. None of it names a word."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ COMPARED_CHARACTERS = 160
 QUESTION_MARKS = ("?", "？", "؟", "?!")
 # The start of a word, or two characters of a script that packs a word into so few.
 _stems = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|\b[^\W\u3040-\u9fff]{3,5}").findall
+_ascii_stems = re.compile(r"\b\w{3,5}", re.ASCII).findall  # The same, and quicker.
 _LEAST = 0.002
 
 
@@ -25,17 +26,21 @@ class Wording(Struct, gc=False):
     verbatim: bool
 
 
-def wordings(view: TurnView) -> list[Wording]:
+def wordings(view: TurnView, places: Iterable[int]) -> list[Wording]:
     last = before = ""
     for earlier in _own_turns(view.context, view.turn.speaker):
         last, before = earlier.text[-4 * COMPARED_CHARACTERS :].lower(), last
     found = []
-    for unit in view.turn.units:
-        text = unit.text[:COMPARED_CHARACTERS].lower()
-        stems = _stems(text)
+    for place in places:
+        text = view.turn.units[place].text[:COMPARED_CHARACTERS].lower()
+        stems = _ascii_stems(text) if text.isascii() else _stems(text)
         in_last = sum(map(last.__contains__, stems))
         found.append(Wording(stems, in_last, sum(map(before.__contains__, stems)), text == last))
     return found
+
+
+def is_group(view: TurnView) -> bool:
+    return len({view.turn.speaker, *[turn.speaker for turn in view.context]}) > 2
 
 
 class Features:
@@ -98,7 +103,7 @@ class Features:
         was_answered = False
         for unit in previous.units:
             was_answered = was_answered or unit.replies_to is not None
-        crowd = len({speaker, *speakers}) > 2
+        group = is_group(view)
         rows = []
         later_open, turns = 0, [candidate.turn for candidate in candidates]
         for rank, candidate in enumerate(reversed(candidates)):
@@ -128,7 +133,7 @@ class Features:
                     shared / (len(stems) + 0.5),
                     log(1 + shared),
                     was_answered,
-                    crowd,
+                    group,
                     replies_so_far > 0,
                     log(len(view.turn.units)),
                 ]

@@ -1,6 +1,7 @@
 """Train the linker: the marks of units, then the links, then the thresholds."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,7 +27,7 @@ from da_component.plugin import (
 _CUES = ("awaits", "promise", "yes", "no", "unsure")
 _UNIT_WIDTH, _PAIR_WIDTH = 24, 48
 _NEVER = 2.0
-_SELDOM = 0.08
+_HARDLY, _SELDOM, _OFTEN = 0.03, 0.08, 0.25
 _ENOUGH_ANSWERS = 20
 
 
@@ -54,9 +55,7 @@ def train_linker(
     ]
     cued = {c for lesson in lessons for d in lesson.train for v in d for u in v.cues for c in u}
     cues = [cue for cue in _CUES if cue in cued]
-    spec = Spec(
-        labels, cues, options.not_understood_acts, _plain_acts(lessons), options.link_threshold
-    )
+    spec = _spec(lessons, labels, cues, options)
     pupil = _Pupil(spec, _fit_units(spec, shown, seed))
     # First it follows the labelled links, and then its own, to learn to live with its errors.
     for pupil.follows_labels in (True, False):
@@ -105,15 +104,28 @@ class _Pupil(Linker):
         return Choice(right) if right >= 0 else None
 
 
-def _plain_acts(lessons: Sequence[Lesson]) -> list[str]:
-    marked: dict[str, list[bool]] = {}
+def _spec(lessons: Sequence[Lesson], labels: list[str], cues: list[str], options: Options) -> Spec:
+    """With the acts sorted by how often they ask or promise, and how often they reply."""
+    units, marked, replies = (Counter[str]() for _ in range(3))
     for dialog in (dialog for lesson in lessons for dialog in lesson.train):
         replied_to = {unit.replies_to for view in dialog for unit in view.reference}
         for view in dialog:
             for place, (unit, label) in enumerate(zip(view.turn.units, view.reference)):
                 asks = label.awaits or Link(view.turn.index or 0, place) in replied_to
-                marked.setdefault(str(unit.act), []).append(asks or label.promise)
-    return sorted(act for act, marks in marked.items() if sum(marks) < _SELDOM * len(marks))
+                units[act := str(unit.act)] += 1
+                marked[act] += asks or label.promise
+                replies[act] += label.replies_to is not None
+    plain = sorted(act for act in units if marked[act] < _SELDOM * units[act])
+    lost = options.not_understood_acts
+    return Spec(
+        labels,
+        cues,
+        lost,
+        plain,
+        options.link_threshold,
+        reply_acts=sorted(act for act in units if replies[act] >= _OFTEN * units[act]),
+        idle_acts=[a for a in plain if replies[a] < _HARDLY * units[a] and a not in lost],
+    )
 
 
 def _fit_units(spec: Spec, shown: list[list[Observed]], seed: int) -> Network:
@@ -141,7 +153,7 @@ def _unit_examples(features: Features, dialogs: Sequence[Observed]) -> tuple[Flo
             puzzled = features.follows_puzzlement(view)
             rows += (
                 np.array(features.of_unit(view, place, wording, puzzled), np.float32)
-                for place, wording in enumerate(wordings(view))
+                for place, wording in enumerate(wordings(view, range(len(view.turn.units))))
             )
             truth += [
                 (
