@@ -4,7 +4,9 @@ One network reads a unit alone. Another weighs it against each candidate, if the
 """
 
 import dataclasses
+import itertools
 from collections.abc import Sequence
+from functools import cached_property
 from math import exp, log
 
 from msgspec import Struct
@@ -40,8 +42,8 @@ ANSWERS: tuple[Answer, ...] = ("yes", "no", "unsure")
 """The outputs of the network for pairs, after that for the link."""
 # Most turns have no candidate and only plain units, and so are spared both networks.
 _CANDIDATE_LOGIT = log(0.08)
-_PLAIN_CONFIDENCE, _PLAIN_CUE, _PLAIN_OVERLAP = 0.7, 0.05, 0.4
-_IDLE_CONFIDENCE = 0.85
+_PLAIN_DOUBT, _PLAIN_CUE, _PLAIN_OVERLAP = 0.15, 0.12, 0.5
+IDLE_CONFIDENCE = 0.8
 _NO_MARKS = [-9.0] * len(MARKS)
 # For so many turns a candidate is tried if it awaits a reply. Any other is tried for longer in a
 # group, where turns of other people come in between.
@@ -69,8 +71,10 @@ class Spec(Struct, frozen=True):
     reply_acts: list[str] = []
     """Those that often reply."""
     idle_acts: list[str] = []
-    """The plain ones that seldom reply."""
+    """The plain ones that hardly ever reply, where the classifier is sure of them."""
     answer_threshold: float = 1.0
+    direct_answer_threshold: float = 1.0
+    """For a unit with one of the `reply_acts`, which is seldom misread."""
 
 
 class Linker:
@@ -83,6 +87,10 @@ class Linker:
             Network(**arrays)
             for arrays in map(files.read_arrays, ("units.safetensors", "pairs.safetensors"))
         )
+
+    @cached_property
+    def _other_acts(self) -> list[str]:
+        return [act for act in self.spec.labels if act not in self.spec.plain_acts]
 
     @property
     def marks(self) -> list[str]:
@@ -129,7 +137,9 @@ class Linker:
         if probability < self.spec.link_threshold:
             return None
         answer, sureness = likeliest_answer(logits[best])
-        sure = sureness >= self.spec.answer_threshold and probability >= _LINK_FOR_ANSWER
+        direct = view.turn.units[place].act in self.spec.reply_acts
+        needed = self.spec.direct_answer_threshold if direct else self.spec.answer_threshold
+        sure = sureness >= needed and probability >= _LINK_FOR_ANSWER
         return Choice(best, probability, answer if sure else None)
 
     def _mark_units(self, view: TurnView, places: list[int], remembered: list[Candidate]) -> Turn:
@@ -176,7 +186,7 @@ class Linker:
     def _is_idle(self, view: TurnView, place: int, unit: Unit) -> bool:
         """Whether it is surely something like "uh-huh", or in a language that the model lacks."""
         if unit.act in self.spec.idle_acts:
-            return unit.scores.get(str(unit.act), 1) >= _IDLE_CONFIDENCE and not _hints(view, place)
+            return unit.scores.get(str(unit.act), 1) >= IDLE_CONFIDENCE and not _hints(view, place)
         return not (unit.act or unit.scores)
 
     def _is_plain(self, view: TurnView, place: int, wording: Wording) -> bool:
@@ -185,9 +195,9 @@ class Linker:
         overlap = max(wording.in_last, wording.in_the_one_before)
         return (
             unit.act in self.spec.plain_acts
-            and unit.scores.get(str(unit.act), 1) >= _PLAIN_CONFIDENCE
-            and overlap <= _PLAIN_OVERLAP * len(wording.stems)
-            and not _hints(view, place)
+            and (overlap < 2 or overlap <= _PLAIN_OVERLAP * len(wording.stems))
+            and not (wording.verbatim or _hints(view, place))
+            and sum(map(unit.scores.get, self._other_acts, itertools.repeat(0.0))) <= _PLAIN_DOUBT
         )
 
     def _may_reply(self, turn: Turn, unit: Unit, wording: Wording, tried: list[Candidate]) -> bool:

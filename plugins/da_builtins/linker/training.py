@@ -8,7 +8,15 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from da_builtins.linker.annotator import ANSWERS, MARKS, Choice, Linker, Spec, likeliest_answer
+from da_builtins.linker.annotator import (
+    ANSWERS,
+    IDLE_CONFIDENCE,
+    MARKS,
+    Choice,
+    Linker,
+    Spec,
+    likeliest_answer,
+)
 from da_builtins.linker.candidates import Candidate
 from da_builtins.linker.features import Features, wordings
 from da_builtins.linker.fitting import Choices, fit_choices, fit_marks
@@ -26,6 +34,8 @@ from da_component.plugin import (
 
 _CUES = ("awaits", "promise", "yes", "no", "unsure")
 _UNIT_WIDTH, _PAIR_WIDTH = 24, 48
+# Weighed like the others, these marks are nearly always right, and often missed.
+_RARE, _RARE_WEIGHT = ("promise", "repeat"), 3.0
 _NEVER = 2.0
 _HARDLY, _SELDOM, _OFTEN = 0.03, 0.08, 0.25
 _ENOUGH_ANSWERS = 20
@@ -67,8 +77,9 @@ def train_linker(
                 "another speaker in one of the turns before it."
             )
         pupil.pairs = fit_choices(pupil.choices, len(ANSWERS), _PAIR_WIDTH, seed)
-    threshold = _answer_threshold(pupil, lessons, options.answer_precision)
-    files.write_json("spec.json", replace(spec, answer_threshold=threshold))
+    indirect, direct = _answer_thresholds(pupil, lessons, options.answer_precision)
+    spec = replace(spec, answer_threshold=indirect, direct_answer_threshold=direct)
+    files.write_json("spec.json", spec)
     for name, network in (("units", pupil.units), ("pairs", pupil.pairs)):
         files.write_arrays(f"{name}.safetensors", network._asdict())
 
@@ -81,6 +92,7 @@ class _Pupil(Linker):
         self.features = Features(spec.labels, spec.cues, spec.not_understood_acts)
         self.choices = Choices()
         self.follows_labels = True
+        self.direct: list[bool] = []
 
     def study(self, lesson: Lesson, dialogs: Sequence[Observed]) -> None:
         self._lesson = lesson
@@ -99,6 +111,7 @@ class _Pupil(Linker):
         self.choices.right.append(right)
         self.choices.answer.append(answer if self._has_answers else -1)
         self.choices.weight.append(1.0 if right >= 0 else self._lesson.unlinked_weight)
+        self.direct.append(view.turn.units[place].act in self.spec.reply_acts)
         if not self.follows_labels:
             return super().choose(view, place, tried, rows)
         return Choice(right) if right >= 0 else None
@@ -106,7 +119,7 @@ class _Pupil(Linker):
 
 def _spec(lessons: Sequence[Lesson], labels: list[str], cues: list[str], options: Options) -> Spec:
     """With the acts sorted by how often they ask or promise, and how often they reply."""
-    units, marked, replies = (Counter[str]() for _ in range(3))
+    units, marked, replies, sure, sure_replies = (Counter[str]() for _ in range(5))
     for dialog in (dialog for lesson in lessons for dialog in lesson.train):
         replied_to = {unit.replies_to for view in dialog for unit in view.reference}
         for view in dialog:
@@ -115,7 +128,10 @@ def _spec(lessons: Sequence[Lesson], labels: list[str], cues: list[str], options
                 units[act := str(unit.act)] += 1
                 marked[act] += asks or label.promise
                 replies[act] += label.replies_to is not None
-    plain = sorted(act for act in units if marked[act] < _SELDOM * units[act])
+                if unit.scores.get(act, 1) >= IDLE_CONFIDENCE:
+                    sure[act] += 1
+                    sure_replies[act] += label.replies_to is not None
+    plain = sorted(act for act in labels if marked[act] < _SELDOM * units[act])
     lost = options.not_understood_acts
     return Spec(
         labels,
@@ -123,8 +139,8 @@ def _spec(lessons: Sequence[Lesson], labels: list[str], cues: list[str], options
         lost,
         plain,
         options.link_threshold,
-        reply_acts=sorted(act for act in units if replies[act] >= _OFTEN * units[act]),
-        idle_acts=[a for a in plain if replies[a] < _HARDLY * units[a] and a not in lost],
+        reply_acts=sorted(act for act in labels if replies[act] > _OFTEN * units[act]),
+        idle_acts=[a for a in plain if sure_replies[a] < _HARDLY * sure[a] and a not in lost],
     )
 
 
@@ -136,7 +152,8 @@ def _fit_units(spec: Spec, shown: list[list[Observed]], seed: int) -> Network:
     replied_to, awaits = MARKS.index("replied_to"), MARKS.index("awaits")
     if not truth[:, awaits].any():
         truth[:, awaits], weights[:, awaits] = truth[:, replied_to], weights[:, replied_to]
-    network = fit_marks(np.concatenate(rows), truth, weights.astype(float), _UNIT_WIDTH, seed)
+    weights = weights * np.where(truth, [_RARE_WEIGHT if m in _RARE else 1.0 for m in MARKS], 1.0)
+    network = fit_marks(np.concatenate(rows), truth, weights, _UNIT_WIDTH, seed)
     # A mark that no corpus has is never given.
     network.output[:, ~truth.any(0)] = 0
     return network
@@ -168,21 +185,23 @@ def _unit_examples(features: Features, dialogs: Sequence[Observed]) -> tuple[Flo
     return np.array(rows), np.array(truth, float)
 
 
-def _answer_threshold(pupil: _Pupil, lessons: Sequence[Lesson], precision: float) -> float:
-    """The lowest at which the development answers of every corpus are right often enough."""
-    thresholds = []
-    for lesson in lessons:
-        if not any(unit.answer for unit in lesson.labelled()):
-            continue
-        pupil.choices, pupil.follows_labels = Choices(), True
+def _answer_thresholds(
+    pupil: _Pupil, lessons: Sequence[Lesson], precision: float
+) -> tuple[float, float]:
+    """The lowest at which indirect and direct development answers are right often enough."""
+    answered = [lesson for lesson in lessons if any(unit.answer for unit in lesson.labelled())]
+    if not answered:
+        return _NEVER, _NEVER
+    pupil.choices, pupil.direct, pupil.follows_labels = Choices(), [], True
+    for lesson in answered:
         pupil.study(lesson, lesson.dev)
-        given = []
-        for rows, right, told in zip(pupil.choices.rows, pupil.choices.right, pupil.choices.answer):
-            if right >= 0 and told > 0:
-                answer, probability = likeliest_answer(pupil.pairs.logits(rows)[right])
-                given.append((probability, answer == ANSWERS[told - 1]))
-        thresholds.append(_lowest_threshold(given, precision))
-    return max(thresholds, default=_NEVER)
+    given: tuple[list[tuple[float, bool]], ...] = [], []
+    choices = pupil.choices
+    for rows, right, told, direct in zip(choices.rows, choices.right, choices.answer, pupil.direct):
+        if right >= 0 and told > 0:
+            answer, probability = likeliest_answer(pupil.pairs.logits(rows)[right])
+            given[direct].append((probability, answer == ANSWERS[told - 1]))
+    return _lowest_threshold(given[False], precision), _lowest_threshold(given[True], precision)
 
 
 def _lowest_threshold(given: list[tuple[float, bool]], precision: float) -> float:
