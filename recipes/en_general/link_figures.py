@@ -207,7 +207,9 @@ def cost(model: Model, split: str) -> None:
 
 
 def oasis(model: Model, split: str) -> None:
-    calls = list(model.tag(load("oasis", "dev" if split == "test" else "train")[:100]))
+    """No model is trained on Oasis, and its own test split leaves too few questions open."""
+    calls = load("oasis", "train")
+    calls = list(model.tag(calls[100:] if split == "test" else calls[:100]))
     questions = sum(
         u.awaits and u.act in QUESTIONS for call in calls for _, u in placed_units(call)
     )
@@ -215,9 +217,9 @@ def oasis(model: Model, split: str) -> None:
     print(f"{len(left)} of {questions} questions in {len(calls)} calls are left open")
     for number, (call, item) in enumerate(random.Random(0).sample(left, min(50, len(left))), 1):
         print(f"\n{number}. {call.id}, turn {item.turn}: {item.text}")
-        for turn in call.turns[item.turn : item.turn + 4]:
-            shown = turn.text[-200:] if turn.index == item.turn else turn.text[:200]
-            print(f"   {turn.speaker}: {shown}")
+        for turn in call.turns[item.turn : item.turn + 5]:
+            start = turn.units[item.unit].start_char if turn.index == item.turn else 0
+            print(f"   {turn.speaker}: {turn.text[start:][:200]}")
 
 
 def _scenes(split: str, languages: Sequence[str] = ("en",)) -> list[Dialog]:
