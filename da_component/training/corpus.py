@@ -24,6 +24,8 @@ class Corpus:
         self.is_small = dev is None and (self.is_few or self.guesses > 0)
         """Whether no label can be spared from training."""
         self.has_dev = dev is not None
+        self.has_cuts = any(labelled_units(turn) for dialog in dialogs for turn in dialog.turns)
+        """Whether any turn has units, with acts or without."""
 
     @cached_property
     def _split(self) -> tuple[list[Dialog], list[Dialog]]:
@@ -42,4 +44,4 @@ class Corpus:
     def boundaries(self) -> int:
         """How many cuts a person made or accepted inside turns."""
         turns = (labelled_units(turn) for dialog in self.dialogs for turn in dialog.turns)
-        return sum(not is_guess(unit) for units in turns for unit in units[1:])
+        return sum(len(units[1:]) for units in turns if not any(map(is_guess, units)))

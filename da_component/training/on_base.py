@@ -59,7 +59,7 @@ def train_on_base(
         _report_adaptation(plan, corpus, draft, comparison.views, report)
     classifier = draft.manifest.plugins.classifier or ""
     draft = _with_segmenter(draft, corpus, job, report)
-    if job.train and (settings.sequence_model or not draft.manifest.plugins.sequence_model):
+    if corpus.units and (settings.sequence_model or not draft.manifest.plugins.sequence_model):
         weighs = not (corpus.is_small or builds_on_base(classifier))
         job = replace(
             job, parts={"classifier": draft.model().pipeline.classifier} if weighs else {}
@@ -96,10 +96,10 @@ def _job(
     tagging = TaggingDefaults(**tagging_choices(settings))
     train, dev = (
         (labelled_views(corpus.train, tagging), labelled_views(corpus.dev, tagging))
-        if corpus.units
+        if corpus.has_cuts
         else ([], [])
     )
-    if corpus.units and not dev:
+    if corpus.has_cuts and not dev:
         raise InputError("no turn of the development data has `units` or an `act`.")
     minor = [*tagging.courtesy_acts, *tagging.filler_acts]
     return TrainingJob(
@@ -129,7 +129,7 @@ def _with_segmenter(draft: Draft, corpus: Corpus, job: TrainingJob, report: Repo
     """The base's, unless another is named or cuts the held-out turns clearly better."""
 
     def tuned(other: Draft) -> Draft:
-        if job.settings.threshold is not None or not corpus.units:
+        if job.settings.threshold is not None or not corpus.has_cuts:
             return other
         return other.with_settings(threshold=best_threshold(other.cutter(), corpus.dev))
 

@@ -20,6 +20,7 @@ from da_component.training.labels import is_guess, units_of
 from da_component.training.train import Dialogs
 
 _MOST_TURNS = 5000
+_CHANCE_IF_SURE = 0.2
 _NEAR_COPY = 85
 _COMPARED_CHARACTERS = 200
 
@@ -62,13 +63,19 @@ def pick(
     dialogs = list(corpus)
     done = [unit.text for unit in units_of([*dialogs, *labelled]) if not is_guess(unit)]
     doubts = _doubts(model, _sampled(dialogs, model.settings.seed), progress)
-    return list(map(_excerpt, most_telling(list(doubts), count, done)))
+    return list(map(excerpt_of, most_telling(list(doubts), count, done, model.settings.seed)))
 
 
-def most_telling(doubts: Sequence[Doubt], count: int, done: Iterable[str]) -> list[Doubt]:
-    """The acts take turns, so that rare ones get examples. Each gives its most doubtful unit."""
+def most_telling(
+    doubts: Sequence[Doubt], count: int, done: Iterable[str], seed: int
+) -> list[Doubt]:
+    """The acts take turns, so that rare ones get examples. Doubtful units are drawn more often.
+
+    The most doubtful alone are oddities, and teach a new model less than random units do.
+    """
+    wait = random.Random(seed).expovariate
     by_act: dict[object, list[Doubt]] = {}
-    for doubt in sorted(doubts, key=lambda doubt: doubt.margin):
+    for doubt in sorted(doubts, key=lambda doubt: wait(1 - (1 - _CHANCE_IF_SURE) * doubt.margin)):
         by_act.setdefault(doubt.unit.act, []).append(doubt)
     seen = list(set(map(_plain, done)))
 
@@ -118,7 +125,7 @@ def _doubts(model: Model, dialogs: list[Dialog], progress: Progress) -> Iterator
                 yield Doubt(dialog, index, place, best - second)
 
 
-def _excerpt(doubt: Doubt) -> Dialog:
+def excerpt_of(doubt: Doubt) -> Dialog:
     turns, unit = doubt.dialog.turns, doubt.unit
     turn, guess = turns[doubt.turn], Unit(unit.text, act=unit.act, confidence=unit.confidence)
     if doubt.place:

@@ -11,11 +11,16 @@ from pathlib import Path
 import yaml
 from msgspec.structs import replace
 
-from da_component import Dialog, Turn, Unit, read_dialogs
+from da_component import Dialog, Model, Turn, Unit, read_dialogs
+from da_component.evaluation.evaluate import count_acts
+from da_component.evaluation.measures import ActCounts
+from da_component.training.labels import relabelled, units_of
 from recipes.corpora import data_folder, load
 
 NAMES = ("persuasion", "annomi", "dihana")
 _MEASURED_PER_CODE = 60
+SIZES = (60, 200)
+_SOME_UNITS, _OPENING_TURNS = 1000, 80
 _DIHANA_DIALOGS = 150
 _CONTEXT_TURNS = 4
 
@@ -36,6 +41,20 @@ class Scheme:
 
     def measured(self) -> list[Dialog]:
         return labelled_at(self.held_out, sample(self.held_out, self.codes, _MEASURED_PER_CODE, 0))
+
+    def mean_recall(self, model: Model) -> float:
+        total = ActCounts()
+        for counts in count_acts(model, self.measured()):
+            total += counts
+        return total.measures()["mean_recall"]
+
+    def some_dialogs(self, seed: int) -> list[Dialog]:
+        """The openings of dialogs of the pool, with about a thousand units in all."""
+        chosen: list[Dialog] = []
+        for dialog in random.Random(seed).sample(self.pool, len(self.pool)):
+            if len(places(chosen)) < _SOME_UNITS:
+                chosen.append(replace(dialog, turns=dialog.turns[:_OPENING_TURNS]))
+        return chosen
 
 
 @cache
@@ -58,6 +77,15 @@ def places(dialogs: Sequence[Dialog]) -> dict[Place, Unit]:
         for t, turn in enumerate(dialog.turns)
         for u, unit in enumerate(turn.units)
     }
+
+
+def texts_and_codes(dialogs: Sequence[Dialog]) -> tuple[list[str], list[str]]:
+    units = list(units_of(dialogs))
+    return [unit.text for unit in units], [unit.acts[0] for unit in units]
+
+
+def unlabelled(dialogs: Sequence[Dialog]) -> list[Dialog]:
+    return [relabelled(dialog, lambda _: None) for dialog in dialogs]
 
 
 def sample(dialogs: Sequence[Dialog], codes: Collection[str], each: int, seed: int) -> set[Place]:

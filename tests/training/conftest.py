@@ -1,7 +1,7 @@
 import pytest
 
 from da_component import train
-from tests.training.shop import CODES, ENCODER, examples
+from tests.training.shop import CODES, examples
 
 
 @pytest.fixture(scope="session")
@@ -11,5 +11,4 @@ def own_model():
 
 @pytest.fixture(scope="session")
 def described_model():
-    """The encoder is named, so that these tests do not hang on the default model's."""
-    return train(codes=CODES, options={"few-shot": {"encoder": ENCODER}})
+    return train(codes=CODES)

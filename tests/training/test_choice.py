@@ -159,3 +159,10 @@ def test_a_language_that_the_base_does_not_read_is_trained_afresh(tmp_path):
     assert "does not read" in model.manifest.report["reasons"][0]
     with pytest.raises(InputError, match="does not read"):
         train(examples(rows), base=str(tmp_path), classifier="few-shot")
+
+
+def test_english_examples_carry_over_to_the_other_languages(own_model):
+    if "de" not in own_model.languages:
+        pytest.skip("the default model reads only English")
+    assert acts(own_model, "Wann kommt mein Paket an?") == ["delivery"]
+    assert acts(own_model, "Quiero que me devuelvan el dinero.") == ["refund"]

@@ -41,7 +41,7 @@ def test_examples_descriptions_and_none_work_together(cli):
     write_table("a.csv", [(text, code.title()) for text, code in ROWS if code != "refund"])
     nones = [(f"The {thing} is lovely.", "none") for thing in ("lamp", "kettle", "phone", "chair")]
     write_table("b.csv", nones)
-    cli(f"train a.csv b.csv --codes codes.yaml --option few-shot.encoder={ENCODER} -o m")
+    cli("train a.csv b.csv --codes codes.yaml -o m")
     model = load_model("m")
     assert sorted(model.labels) == sorted(CODES)
     said = "The bed is lovely. The bed is broken. I want my money back. Thanks a lot."
@@ -61,6 +61,27 @@ def test_labels_outside_the_codes_never_become_acts(caplog):
         train(examples(), codes=bare | {"praise": ""})
     with pytest.raises(SettingsError, match="cannot use codes"):
         train(examples(), codes=bare, classifier="sct")
+
+
+def test_a_download_is_announced_and_training_goes_on_without_it(monkeypatch, caplog):
+    said_before = []
+
+    def offline(*names, local_files_only, **options):
+        said_before.append(local_files_only or "Downloading the encoder" in caplog.text)
+        raise OSError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    train(examples(), options={"few-shot": {"encoder": "none"}})
+    assert not said_before
+    model = train(examples())
+    assert said_before == [True, True] and "download failed" in caplog.text
+    assert acts(model, "Where is my sofa?") == ["delivery"]
+
+
+def test_a_named_encoder_is_held_by_the_model(tmp_path):
+    train(codes=CODES, output=tmp_path, options={"few-shot": {"encoder": ENCODER}})
+    assert (tmp_path / "common/few-shot/encoder.onnx").is_file()
+    assert acts(load_model(tmp_path), "Give me my money back.") == ["refund"]
 
 
 def test_an_encoder_that_is_none_is_refused(tmp_path):

@@ -22,9 +22,10 @@ def pool(cli, own_model):
     write_jsonl("pool.jsonl", [Dialog(id=f"c{n}", turns=each) for n, each in enumerate(turns)])
 
 
-def test_the_doubtful_come_first_and_only_once(own_model):
+def test_each_code_gets_its_turn_and_no_text_comes_twice(own_model):
     dialogs = [Dialog(turns=[Turn(text)]) for text in SAID]
-    assert UNCLEAR in [excerpt.turns[-1].text for excerpt in pick(dialogs, own_model, 3)]
+    guesses = [excerpt.turns[-1].units[-1].act for excerpt in pick(dialogs, own_model, 3)]
+    assert sorted(guesses) == own_model.labels
     [only] = pick(dialogs, own_model, labelled=examples())
     assert only.turns[-1].text == UNCLEAR
 

@@ -11,8 +11,8 @@ from da_builtins.few_shot.examples import Said, Units
 from da_component.plugin import Floats, PartFiles
 
 _FILE = "descriptions.safetensors"
-_ACT_WEIGHT = 0.6
-_EVERYDAY_SHARE_UNFIT = 0.8
+_ACT_WEIGHT = 0.8
+_EVERYDAY_SHARE_UNFIT, _SHARE_IF_TRANSLATED = 0.8, 0.5
 _CLOSER_THAN_ACTS = 0.95
 _ACT_OF_ANY_TOPIC = "statement"
 
@@ -37,6 +37,12 @@ class Descriptions(Struct):
     def write(self, files: PartFiles) -> None:
         files.write_arrays(_FILE, structs.asdict(self))
 
+    def rule_out(self, vectors: Floats) -> None:
+        """Raise each code's bar above nearly all of these units, which are known to fit none."""
+        if len(vectors):
+            highest = np.quantile(vectors @ self.topics, 0.95, axis=0, method="higher")
+            self.bar = np.maximum(self.bar, highest + 0.01)
+
     def scores(self, units: Units, vectors: Floats) -> Floats:
         scores: Floats = vectors @ self.topics + _ACT_WEIGHT * units.acts @ self.acts - self.usual
         return scores - scores.mean(1, keepdims=True)
@@ -48,9 +54,12 @@ class Descriptions(Struct):
 
 
 def learn_descriptions(
-    texts: dict[str, str], encoders: Encoders, acts: list[str], sample: Units
+    texts: dict[str, str], encoders: Encoders, acts: list[str], sample: Units, translated: bool
 ) -> Descriptions:
-    """`texts` has each code's description or "", and `sample` is any of the user's units."""
+    """`texts` has each code's description or "", and `sample` is any of the user's units.
+
+    `translated` is for units in another language than the descriptions, which are less like them.
+    """
     everyday = everyday_units(acts)
     units = everyday + sample if any(texts.values()) else everyday
     vectors = encoders.vectors([said.text for said in units.said])
@@ -66,7 +75,7 @@ def learn_descriptions(
     between_acts = (act_vectors @ act_vectors.T)[np.triu_indices(len(acts), 1)]
     named = by_act > np.quantile(between_acts, _CLOSER_THAN_ACTS)
     named[[act == _ACT_OF_ANY_TOPIC for act in acts]] = False
-    bar = np.quantile(by_topic, [_EVERYDAY_SHARE_UNFIT])
+    bar = np.quantile(by_topic, [_SHARE_IF_TRANSLATED if translated else _EVERYDAY_SHARE_UNFIT])
     return Descriptions(topics, by_act, usual, named.astype(float), bar)
 
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from da_component.plugin import Floats, ModelError, PartFiles, base_model, split
 _GRAPH, _TOKENIZER = "encoder.onnx", "tokenizer.json"
 # As the makers of sentence-transformers and of Transformers.js name them, the smallest first.
 _GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_quint8_avx2.onnx", "onnx/model.onnx")
+_ENGLISH, _ENGLISH_REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 _MOST_PIECES = 128
 _REMEMBERED_SENTENCES = 8192
 
@@ -25,38 +26,43 @@ log = logging.getLogger("da_component")
 
 
 class Encoders:
-    """The vectors of all that the model has, side by side. Each has an equal say in a cosine."""
+    """The vectors of several encoders side by side, so that each has an equal say in a cosine."""
 
-    def __init__(self, files: PartFiles) -> None:
-        base = base_model(files).files
-        self._encoders: list[Callable[[str], Floats]] = [
-            _MeanOfWords(transformer.load_once(Network))
-            for model in (base, base.nested_model(NESTED))
-            if SPEC in (transformer := model.common("transformer"))
-        ]
-        if _GRAPH in files:
-            self._encoders.append(_SentenceEncoder(files))
-        self._vector = lru_cache(_REMEMBERED_SENTENCES)(self._encode)
+    def __init__(self, files: PartFiles, with_added: bool) -> None:
+        shared = files.common("few-shot")
+        self._encoders = shared.folder("of_base").load_once(_of_base)[:]
+        if with_added:
+            self._encoders.append(shared.load_once(_added))
 
     def __bool__(self) -> bool:
         return bool(self._encoders)
 
     def vectors(self, texts: Sequence[str]) -> Floats:
-        return np.array(list(map(self._vector, texts)))
-
-    def _encode(self, text: str) -> Floats:
-        vectors = [normalised(encode(text)) for encode in self._encoders]
-        return normalised(np.concatenate([np.empty(0, np.float32), *vectors]))
+        each = [normalised(np.array(list(map(encode, texts)))) for encode in self._encoders]
+        return normalised(np.concatenate([np.empty((len(texts), 0), np.float32), *each], axis=1))
 
 
-def encoders_of(files: PartFiles, added: str | None = None) -> Encoders:
-    """In training, `added` names an encoder to copy into the model."""
+def add_encoder(files: PartFiles, name: str | None) -> bool:
+    """Copy an encoder into the model. Without a name it is the English one, if that can be had."""
     folder = files.common("few-shot")
-    if added and _GRAPH not in folder:
-        graph, tokenizer = _find(added)
-        folder.write_bytes(_GRAPH, graph.read_bytes())
-        folder.write_bytes(_TOKENIZER, tokenizer.read_bytes())
-    return folder.load_once(Encoders)
+    if not (found := folder.folder("source").load_once(lambda _: _find(name))):
+        return False
+    for file, path in zip((_GRAPH, _TOKENIZER), found):
+        folder.write_bytes(file, path.read_bytes())
+    return True
+
+
+def _of_base(files: PartFiles) -> list[Callable[[str], Floats]]:
+    base = base_model(files).files
+    return [
+        lru_cache(_REMEMBERED_SENTENCES)(_MeanOfWords(transformer))
+        for model in (base, base.nested_model(NESTED))
+        if SPEC in (transformer := model.common("transformer"))
+    ]
+
+
+def _added(files: PartFiles) -> Callable[[str], Floats]:
+    return lru_cache(_REMEMBERED_SENTENCES)(_SentenceEncoder(files))
 
 
 def normalised(vectors: Floats) -> Floats:
@@ -65,8 +71,8 @@ def normalised(vectors: Floats) -> Floats:
 
 
 class _MeanOfWords:
-    def __init__(self, network: Network) -> None:
-        self._network = network
+    def __init__(self, files: PartFiles) -> None:
+        self._network = files.load_once(Network)
 
     def __call__(self, text: str) -> Floats:
         vector: Floats = self._network.states_of(split_words(text, "marks") or ["."]).mean(0)
@@ -99,35 +105,45 @@ class _SentenceEncoder:
         return vector
 
 
-def _find(name: str) -> tuple[Path, Path]:
+def _find(name: str | None) -> list[Path] | None:
     """The graph and the tokenizer, in a folder or else on the Hugging Face hub."""
+    if name is None:
+        found = _download(_ENGLISH, _GRAPHS[:1], _ENGLISH_REVISION, " (24 MB)")
+        if not found:
+            log.warning(
+                "The download failed, so the shipped encoder serves alone, and finds topics less "
+                "well. Give the option few-shot.encoder=none to choose that."
+            )
+        return found
     folder = Path(name).expanduser()
-    if not folder.is_dir():
-        return _download(name)
-    for graph in (*_GRAPHS, "model.onnx"):
-        if (folder / graph).is_file() and (folder / _TOKENIZER).is_file():
-            return folder / graph, folder / _TOKENIZER
-    raise ModelError(f"the encoder's folder {name} needs {_TOKENIZER} and model.onnx.")
+    if folder.is_dir():
+        for graph in (*_GRAPHS, "model.onnx"):
+            if (folder / graph).is_file() and (folder / _TOKENIZER).is_file():
+                return [folder / graph, folder / _TOKENIZER]
+        raise ModelError(f"the encoder's folder {name} needs {_TOKENIZER} and model.onnx.")
+    if found := _download(name, _GRAPHS):
+        return found
+    raise ModelError(
+        f"the encoder '{name}' is no folder, and huggingface.co gave no ONNX file of that name; "
+        "check the name and the connection, or name a folder with tokenizer.json and model.onnx."
+    )
 
 
-def _download(name: str) -> tuple[Path, Path]:
+def _download(
+    name: str, graphs: Sequence[str], revision: str | None = None, size: str = ""
+) -> list[Path] | None:
     from huggingface_hub import hf_hub_download
 
     for cached in (True, False):
         if not cached:
             log.warning(
-                "Downloading the encoder '%s' from huggingface.co. This happens once, and your "
+                "Downloading the encoder '%s'%s from huggingface.co. This happens once, and your "
                 "examples stay on this computer.",
                 name,
+                size,
             )
-        for graph in _GRAPHS:
-            with suppress(OSError, ValueError):
-                paths = [
-                    hf_hub_download(name, file, local_files_only=cached)
-                    for file in (graph, _TOKENIZER)
-                ]
-                return Path(paths[0]), Path(paths[1])
-    raise ModelError(
-        f"the encoder '{name}' is no folder, and huggingface.co gave no ONNX file of that name; "
-        "check the name and the connection, or name a folder with tokenizer.json and model.onnx."
-    )
+        for graph in graphs:
+            with suppress(Exception):  # Its errors differ with the release and its HTTP client.
+                fetch = partial(hf_hub_download, name, revision=revision, local_files_only=cached)
+                return [Path(fetch(graph)), Path(fetch(_TOKENIZER))]
+    return None

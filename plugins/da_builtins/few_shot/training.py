@@ -1,24 +1,35 @@
 """Fit the `few-shot` classifier to examples, descriptions or both."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 from msgspec import Struct
 
 from da_builtins.classifiers.labels import ActShares
-from da_builtins.few_shot.classifier import CONTENTS, WEIGHTS, Contents, kernel, softmax
+from da_builtins.few_shot.classifier import CONTENTS, FOR_ANY, FOR_ENGLISH, Contents
 from da_builtins.few_shot.descriptions import everyday_units, learn_descriptions
-from da_builtins.few_shot.encoders import encoders_of
+from da_builtins.few_shot.encoders import Encoders, add_encoder
 from da_builtins.few_shot.examples import Examples, Said, Units, read_units
+from da_builtins.few_shot.head import SPEC, WEIGHTS, HeadSpec, kernel, softmax
 from da_builtins.few_shot.ridge import MOST_EXAMPLES, fairly_sampled, fit_ridge
-from da_component.plugin import NO_CODE, Floats, SettingsError, TrainingJob, base_model
+from da_component.plugin import (
+    NO_CODE,
+    Floats,
+    SettingsError,
+    TrainingJob,
+    base_model,
+    language_code,
+)
 
-_NOISE = 0.6
+_NO_ENCODER = "none"
+_ENGLISH_SHARE = 0.2
+_NOISE = 0.45
 _MOST_SAMPLED_TURNS = 200
 _ENOUGH_EXAMPLES = 5
 _USUAL_SHARPNESS = 8.0
 _CATCH_ALL = "other"
-_LIKE_A_CODE = 0.45
+_LIKE_AN_EXAMPLE = 0.55
 # A model's guesses keep what it knew, and must not outvote a person's corrections.
 _TRUST_IN_A_GUESS, _GUESSES_A_LABEL = 0.3, 4
 
@@ -28,18 +39,49 @@ class Options(Struct, frozen=True):
 
 
 def train_few_shot(job: TrainingJob) -> None:
-    base, encoders = base_model(job.files), encoders_of(job.files, job.options(Options).encoder)
-    texts = {label: job.codes.get(label, "") for label in job.labels}
-    if any(texts.values()) and not encoders:
+    name, described = (
+        job.options(Options).encoder,
+        {c: text for c, text in job.codes.items() if text},
+    )
+    if name is None:
+        heads = {FOR_ENGLISH: True} if _has_english(job) and add_encoder(job.files, None) else {}
+        if not heads or Encoders(job.files, False):
+            heads[FOR_ANY] = False
+    else:
+        heads = {FOR_ANY: name != _NO_ENCODER and add_encoder(job.files, name)}
+    if described and not Encoders(job.files, any(heads.values())):
         raise SettingsError(
-            f"{base.manifest.name} has no encoder that could read the descriptions; name one as "
-            "the option few-shot.encoder."
+            "the base model has no encoder that could read the descriptions; name one as the "
+            "option few-shot.encoder."
         )
-    given, targets, guessed = _examples(job)
-    others = job.unlabelled if any(texts.values()) else []
+    others = job.unlabelled if described else []
     others = random.Random(job.settings.seed).sample(others, min(len(others), _MOST_SAMPLED_TURNS))
-    sample = read_units(base, others)[0]
-    descriptions = learn_descriptions(texts, encoders, base.labels, sample)
+    sample, labelled = read_units(base_model(job.files), others)[0], _examples(job)
+    for folder, with_added in heads.items():
+        _train_head(replace(job, files=job.files.folder(folder)), with_added, sample, *labelled)
+    job.files.write_json(CONTENTS, Contents(job.labels, described, list(heads)))
+
+
+def _has_english(job: TrainingJob) -> bool:
+    told = job.settings.language or job.settings.expected_language or "en"
+    found = [view.language for view in (*job.train, *job.unlabelled) if view.language]
+    return (
+        found.count("en") >= _ENGLISH_SHARE * len(found) if found else language_code(told) == "en"
+    )
+
+
+def _train_head(
+    job: TrainingJob,
+    with_added: bool,
+    sample: Units,
+    given: Units,
+    targets: Floats,
+    guessed: Floats,
+) -> None:
+    base, encoders = base_model(job.files), Encoders(job.files, with_added)
+    translated = not with_added and _has_english(job) and job.options(Options).encoder is None
+    texts = {label: job.codes.get(label, "") for label in job.labels}
+    descriptions = learn_descriptions(texts, encoders, base.labels, sample, translated)
 
     # A description also serves as an example, so that no code is without one.
     columns = [column for column, text in enumerate(texts.values()) if text]
@@ -54,6 +96,7 @@ def train_few_shot(job: TrainingJob) -> None:
     names = [job.labels[row.argmax()] if row.any() else NO_CODE for row in targets]
     examples = Examples(units, names)
     vectors = encoders.vectors([said.text for said in units.said])
+    descriptions.rule_out(vectors[:count][~targets.any(1)])
     like = kernel(examples, vectors, units, vectors)
 
     coefficients, sharpness = np.zeros((len(like), len(job.labels))), _USUAL_SHARPNESS
@@ -69,9 +112,10 @@ def train_few_shot(job: TrainingJob) -> None:
     if count and may_give_none:
         fit = _fit_to_any_code(like, targets, len(everyday.said))
 
-    thin = [column for column in columns if targets[:, column].sum() < _ENOUGH_EXAMPLES]
-    described = {label: text for label, text in texts.items() if text}
-    job.files.write_json(CONTENTS, Contents(job.labels, described, sharpness, may_give_none, thin))
+    # Examples of `none` tell better than a description where a code ends.
+    enough = 1 if (~targets.any(1)).sum() >= _ENOUGH_EXAMPLES else _ENOUGH_EXAMPLES
+    thin = [column for column in columns if targets[:, column].sum() < enough]
+    job.files.write_json(SPEC, HeadSpec(with_added, sharpness, may_give_none, thin))
     job.files.write_arrays(WEIGHTS, {"vectors": vectors, "coefficients": coefficients, "fit": fit})
     examples.write(job.files)
     descriptions.write(job.files)
@@ -116,15 +160,14 @@ def _sharpness(scores: Floats, targets: Floats) -> float:
 
 
 def _fit_to_any_code(like: Floats, targets: Floats, everyday: int) -> Floats:
-    """Coefficients that give 1 near the codes' examples, and 0 near `none` and everyday talk."""
+    """Coefficients for a score that is positive near the codes' examples, and not near others."""
     count, coded = len(targets), targets.any(1).astype(float)
-    by_code, _ = fit_ridge(like[:count, :count], targets, np.full(count, _NOISE))
-    unlike = (like[-everyday:, :count] @ by_code).max(1) < _LIKE_A_CODE
+    unlike = (like[-everyday:, :count] * coded).max(1) < _LIKE_AN_EXAMPLE
     rows = [*range(count), *(len(like) - everyday + np.flatnonzero(unlike))]
     wanted = np.append(coded, np.zeros(unlike.sum()))[:, None]
     coefficients = np.zeros(len(like))
-    # A handful of examples must not be outvoted by the everyday units.
-    share = min(1.0, count / everyday) ** 0.5
-    noise = _NOISE * np.where(np.arange(len(rows)) < count, share, 1 / share)
-    coefficients[rows] = fit_ridge(like[rows][:, rows], wanted, noise)[0][:, 0]
+    # A handful of examples must not be outvoted by the rest.
+    share = min(1.0, max(1, coded.sum()) / max(1, len(rows) - coded.sum())) ** 0.5
+    noise = _NOISE * np.where(wanted[:, 0], share, 1 / share)
+    coefficients[rows] = fit_ridge(like[rows][:, rows], wanted - share**0.5 / 2, noise)[0][:, 0]
     return coefficients
