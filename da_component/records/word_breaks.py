@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Literal
 
 WordBreaks = Literal["spaces", "marks"]
@@ -15,8 +16,10 @@ _LETTER = r"[^\W\d_]"
 # Most text has no such place, and this is the only test that it pays for.
 _IN_ASCII = re.compile(r"[.,;:!?][A-Za-z]").search
 _ADDRESS_OR_CODE = re.compile(r"://|www\.|\w@\w|[=_`\\{}<>]|\w/\w.*\?", re.ASCII)
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").search
-_WIDE_BREAK = re.compile(
+# Such wide ranges take milliseconds to compile, which a program that sees only ASCII is spared.
+_compiled = cache(re.compile)
+_ONE_UNSPACED = f"[{_UNSPACED}]"
+_WIDE_BREAK = (
     rf"(?<![{_OPENERS}])(?=[{_OPENERS}]{{0,3}}[{_UNSPACED}])"
     rf"|(?<=[{_UNSPACED}{_WIDE_STOPS}])(?=[{_OPENERS}]{{0,3}}\w)"
 )
@@ -33,7 +36,7 @@ def split_words(text: str, breaks: WordBreaks) -> list[str]:
 
 def is_unspaced(word: str) -> bool:
     """Whether a word is in a script that is written without spaces."""
-    return not word.isascii() and bool(_IS_UNSPACED(word))
+    return not word.isascii() and bool(_compiled(_ONE_UNSPACED).search(word))
 
 
 def join_words(words: Iterable[str]) -> str:
@@ -47,7 +50,7 @@ def join_words(words: Iterable[str]) -> str:
 
 
 def _split_piece(piece: str) -> Iterator[str]:
-    for part in filter(None, _WIDE_BREAK.split(piece)) if not piece.isascii() else [piece]:
+    for part in [piece] if piece.isascii() else filter(None, _compiled(_WIDE_BREAK).split(piece)):
         start = 0
         if not part.isalnum() and not _ADDRESS_OR_CODE.search(part):
             for marks in _MARK_BREAK.finditer(part):

@@ -16,7 +16,8 @@ _UNSPACED = "\u3041-\u30fa\u30fc\u3400-\u9fff"
 # `\w` leaves out vowel signs, in these scripts and others.
 _SIGNS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0dff\u0e31-\u0ecd\u102b-\u103e\u17b6-\u17d3"  # noqa: E501
 _LETTER = rf"[^\W\d_{_UNSPACED}]"
-_WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}(?:{_LETTER}|[{_SIGNS}])*")
+# It takes milliseconds to compile, so that waits until plain English does not settle a turn.
+_WORD = rf"[{_UNSPACED}]|{_LETTER}(?:{_LETTER}|[{_SIGNS}])*"
 _NO_LANGUAGE = re.compile(
     r"```.*?(?:```|$)|`[^`]*`|\{.*\}|<[^<>]*>"  # Code, JSON and markup.
     r"|(?<![!-~])[!-~]*?(?:\w[@_=\\]\w|\w\.[a-z]|://|[A-Za-z]\d|\d[A-Za-z])[!-~]*",  # Addresses.
@@ -36,7 +37,7 @@ def prose_of(text: str) -> str:
 
 def words_of(prose: str) -> list[str]:
     """In their own letter case. Each Chinese or Japanese character is one."""
-    return _WORD.findall(prose)
+    return re.findall(_WORD, prose)
 
 
 def script_of(word: str) -> str:
@@ -49,4 +50,4 @@ def quick_words(text: str) -> list[str]:
     text = text[:MOST_CHARACTERS]
     if text.isascii():
         return text.encode().translate(_LOWER_LETTERS).decode().split()
-    return _WORD.findall(text.lower())
+    return words_of(text.lower())

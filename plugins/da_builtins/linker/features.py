@@ -12,7 +12,7 @@ from da_component.plugin import Turn, TurnView
 COMPARED_CHARACTERS = 160
 QUESTION_MARKS = ("?", "？", "؟", "?!")
 # The start of a word, or two characters of a script that packs a word into so few.
-_stems = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]{2}|\b[^\W\u3040-\u9fff]{3,5}").findall
+_STEM = r"[\u3040-\u9fff\uac00-\ud7af]{2}|\b[^\W\u3040-\u9fff]{3,5}"  # Slow to compile.
 _ascii_stems = re.compile(r"\b\w{3,5}", re.ASCII).findall  # The same, and quicker.
 _LEAST = 0.002
 
@@ -33,7 +33,7 @@ def wordings(view: TurnView, places: Iterable[int]) -> list[Wording]:
     found = []
     for place in places:
         text = view.turn.units[place].text[:COMPARED_CHARACTERS].lower()
-        stems = _ascii_stems(text) if text.isascii() else _stems(text)
+        stems = _ascii_stems(text) if text.isascii() else re.findall(_STEM, text)
         in_last = sum(map(last.__contains__, stems))
         found.append(Wording(stems, in_last, sum(map(before.__contains__, stems)), text == last))
     return found
