@@ -1,6 +1,6 @@
 """The cost of `peek`, and 200 calls at once on one event loop.
 
-python -m benchmarks.live_calls [--store ADDRESS] [--language CODE]
+python -m benchmarks.live_calls [--store ADDRESS] [--language CODE] [--own-core]
 
 Each caller says three words a second, and each word is peeked at, also while the bot speaks. An
 answer's delay is counted from when its word was due, so it includes the wait for the loop.
@@ -8,6 +8,7 @@ answer's delay is counted from when its word was due, so it includes the wait fo
 
 import asyncio
 import random
+import selectors
 import time
 import uuid
 from collections.abc import Sequence
@@ -23,6 +24,27 @@ from da_component.plugin import TurnView, join_words
 from recipes.en_general.written_text import written_scenes
 
 _WORDS_A_SECOND = 3
+_LOADS_EVERYTHING = "Grüezi, wo ist meine Bestellung Xqzt?"
+
+
+_unanswered: set[uuid.UUID] = set()
+
+
+class OwnCore(selectors.SelectSelector):
+    """A clock of this program's processor time and its idle time, as on one core of its own."""
+
+    idle = 0.0
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        if _unanswered or timeout is None:  # A thread is at work, and its time is counted.
+            return super().select(timeout)
+        self.idle += timeout
+        return super().select(0)
+
+    def loop(self) -> asyncio.AbstractEventLoop:
+        loop = asyncio.SelectorEventLoop(self)
+        loop.time = lambda: time.process_time() + self.idle
+        return loop
 
 
 def compare_with_track(tracker: DialogActTracker, dialogs: Sequence[Dialog]) -> None:
@@ -52,8 +74,8 @@ async def call(
     tracker: AsyncDialogActTracker, dialog: Dialog, seconds: float, rng: random.Random
 ) -> list[float]:
     """The first speaker is the bot. The caller says "okay" to every eighth of its words."""
-    name, delays = uuid.uuid4(), []
-    due = time.perf_counter() + rng.random()
+    name, delays, now = uuid.uuid4(), [], asyncio.get_running_loop().time
+    due = now() + rng.random()
     end, bot = due + seconds, dialog.turns[0].speaker
     for turn in cycle(dialog.turns):
         words = TurnView.of(turn).words
@@ -61,16 +83,19 @@ async def call(
             if (due := due + rng.uniform(0.5, 1.5) / _WORDS_A_SECOND) > end:
                 return delays
             so_far = join_words(words[:count])
-            await asyncio.sleep(due - time.perf_counter())
+            await asyncio.sleep(due - now())
             if count == len(words):
-                await tracker.track(so_far, name, turn.speaker)
+                answer = tracker.track(so_far, name, turn.speaker)
             elif turn.speaker != bot:
-                await tracker.peek(so_far, name, turn.speaker)
+                answer = tracker.peek(so_far, name, turn.speaker)
             elif count % 8 == 0:
-                await tracker.peek("okay", name, "caller", during=so_far)
+                answer = tracker.peek("okay", name, "caller", during=so_far)
             else:
                 continue
-            delays.append(1000 * (time.perf_counter() - due))
+            _unanswered.add(name)
+            await answer
+            _unanswered.remove(name)
+            delays.append(1000 * (now() - due))
     return delays
 
 
@@ -78,7 +103,8 @@ async def calls_at_once(
     tracker: AsyncDialogActTracker, dialogs: Sequence[Dialog], seconds: float
 ) -> None:
     async with tracker:
-        await tracker.peek(dialogs[0].turns[0].text)
+        for text in (dialogs[0].turns[0].text, _LOADS_EVERYTHING):
+            await tracker.peek(text)
         began, rng = time.process_time(), random.Random(0)
         results = await asyncio.gather(*(call(tracker, each, seconds, rng) for each in dialogs))
     delays, load = np.concatenate(results), (time.process_time() - began) / seconds
@@ -93,12 +119,14 @@ async def calls_at_once(
 @click.option("--language", default="en")
 @click.option("--calls", default=200)
 @click.option("--seconds", default=15.0)
-def main(model: str, store: str, language: str, calls: int, seconds: float) -> None:
+@click.option("--own-core", is_flag=True, help="For the memory store on a busy computer.")
+def main(model: str, store: str, language: str, calls: int, seconds: float, own_core: bool) -> None:
     spoken = [d for d in written_scenes(language) if any(turn.extra for turn in d.turns)]
     dialogs = random.Random(0).choices(spoken, k=calls)
-    with DialogActTracker(model, store) as tracker:
+    with DialogActTracker(model, store, expected_language=language) as tracker:
         compare_with_track(tracker, dialogs[:30])
-    asyncio.run(calls_at_once(AsyncDialogActTracker(tracker.model, store), dialogs, seconds))
+    run = OwnCore().loop().run_until_complete if own_core else asyncio.run
+    run(calls_at_once(AsyncDialogActTracker(tracker.model, store), dialogs, seconds))
 
 
 if __name__ == "__main__":

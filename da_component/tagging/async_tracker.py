@@ -42,6 +42,9 @@ class AsyncDialogActTracker:
         self._address = model.settings.store if store is None else store
         self._in_process = store_scheme(self._address) == IN_PROCESS
         self._storeless = DialogActTracker(model, IN_PROCESS)
+        if language := model.settings.language or model.settings.expected_language:
+            # What the model loads at a language's first turn would otherwise delay a caller.
+            self._storeless.peek("0", language=language)
         self._tracker = DialogActTracker(model, self._address) if self._in_process else None
         self._opening = threading.Lock()
         self._threads = ThreadPoolExecutor(_THREADS, "da-component")

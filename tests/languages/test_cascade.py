@@ -8,7 +8,16 @@ import click
 import pytest
 from msgspec.structs import replace
 
-from da_component import Dialog, DialogActTracker, Model, ModelError, Turn, load_model, train
+from da_component import (
+    AsyncDialogActTracker,
+    Dialog,
+    DialogActTracker,
+    Model,
+    ModelError,
+    Turn,
+    load_model,
+    train,
+)
 from da_component.contracts.deferred_file import DeferredFile, pickled_for_workers
 from recipes.en_general.assemble import assemble
 from tests.toy import toy_dialogs
@@ -64,6 +73,12 @@ def test_a_mixed_batch_is_tagged_as_turn_by_turn(folder):
             alone = tracker.track(turn.text, number)
             assert [(u.text, u.act) for u in alone.units] == [(u.text, u.act) for u in turn.units]
             assert alone.language == turn.language
+
+
+@pytest.mark.parametrize("language", [None, "en", "de"])
+def test_no_caller_waits_for_the_expected_languages_network(folder, reads, language):
+    AsyncDialogActTracker(folder, expected_language=language)
+    assert ("encoder.onnx" in reads) == (language == "de")
 
 
 def test_explanations_come_from_the_network_that_tagged(networks, folder):
