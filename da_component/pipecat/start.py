@@ -1,5 +1,6 @@
 """When a user's turn starts, which stops the bot."""
 
+import asyncio
 import time
 
 from pipecat.frames.frames import (
@@ -29,6 +30,12 @@ class DialogActUserTurnStartStrategy(BaseUserTurnStartStrategy):
         self._in_turn = False
         self._voice_began = 0.0
         self._backchannel: TranscriptionFrame | None = None
+        self._judging: set[asyncio.Task[None]] = set()
+
+    async def cleanup(self) -> None:
+        await super().cleanup()
+        for task in list(self._judging):
+            await self.cancel_task(task)
 
     async def handle_user_turn_started(self) -> None:
         self._in_turn = True
@@ -51,20 +58,35 @@ class DialogActUserTurnStartStrategy(BaseUserTurnStartStrategy):
                 await self.report_user_turn_started()
             elif isinstance(frame, BotStoppedSpeakingFrame):
                 await self._take_up_early_answer()
-        elif isinstance(frame, _Transcript) and speech.user_text:
-            await self._judge_overlap(frame)
+        elif isinstance(frame, TranscriptionFrame) and speech.user_text:
+            await self._judge_final(frame)
+        elif isinstance(frame, InterimTranscriptionFrame) and speech.user_text:
+            self._judge_interim(speech.user_text, speech.bot_text)
         elif speech.user_speaking and not speech.user_text and self._voice_has_lasted():
             await self.report_user_turn_started()
 
     def _voice_has_lasted(self) -> bool:
         return time.monotonic() - self._voice_began > _LONGEST_BACKCHANNEL_SECONDS
 
-    async def _judge_overlap(self, frame: Frame) -> None:
-        speech, final = self._speech, isinstance(frame, TranscriptionFrame)
-        talk_on = await self._call.is_backchannel(speech.user_text, speech.bot_text, final=final)
+    def _judge_interim(self, text: str, spoken: str) -> None:
+        """In a task, since an interruption drops the frames that wait, the final transcript too."""
+
+        async def judge() -> None:
+            talk_on = await self._call.is_backchannel(text, spoken, final=False)
+            if not talk_on and self._speech.user_text and not self._in_turn:
+                await self.report_user_turn_started()
+
+        self._judging.add(task := self.create_task(judge()))
+        task.add_done_callback(self._judging.discard)
+
+    async def _judge_final(self, frame: TranscriptionFrame) -> None:
+        speech = self._speech
+        talk_on = await self._call.is_backchannel(speech.user_text, speech.bot_text, final=True)
+        if self._in_turn:
+            return
         if not talk_on:
             await self.report_user_turn_started()
-        elif isinstance(frame, TranscriptionFrame) and not self._in_turn:
+        else:
             self._backchannel, self._voice_began = frame, time.monotonic()
             speech.clear_user_text()
             await self.trigger_reset_aggregation()

@@ -139,6 +139,23 @@ def test_a_yes_just_before_its_question_is_reported_is_answered():
     assert (seen.messages[1:], seen.interrupted) == (["Yeah."], [False])
 
 
+def test_no_words_are_lost_to_a_slow_judgement(monkeypatch):
+    peek = AsyncDialogActTracker.peek
+
+    async def slowly(*arguments, **details):
+        await asyncio.sleep(10 * STEP)
+        return await peek(*arguments, **details)
+
+    monkeypatch.setattr(AsyncDialogActTracker, "peek", slowly)
+    seen = play(bot_begins("Your order left on Monday,") + user_says("No, it did not.", ANSWERED))
+    assert (seen.messages[1:], seen.interrupted) == (["No, it did not."], [True])
+
+
+def test_interim_words_stop_the_bot():
+    words = [frames.VADUserStartedSpeakingFrame(), frames.InterimTranscriptionFrame("no", "", "")]
+    assert play(bot_begins("Your order"), words, [SleepFrame(0.3)], bot_ends()).interrupted[0]
+
+
 def test_long_speech_stops_the_bot_before_any_transcript(monkeypatch):
     monkeypatch.setattr(start, "_LONGEST_BACKCHANNEL_SECONDS", 0.1)
     voice = [SleepFrame(0.2), frames.InputAudioRawFrame(bytes(640), 16000, 1)]
