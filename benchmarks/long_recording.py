@@ -2,7 +2,7 @@
 
     python -m benchmarks.long_recording RECORDING MODEL_FOLDER [HOURS]
 
-Every step runs on all of it, except that Whisper hears only the first clips, and a stand-in gives
+Every step runs on all of it, except that Whisper hears only the first clip, and a stand-in gives
 words for the others. Whisper's memory is that of one clip, and it stays loaded.
 """
 
@@ -18,7 +18,7 @@ from da_component.cli import main
 from da_component.contracts.registry import installed
 from da_component.plugin import Clip, Plugin, Recognition, Word, hookimpl, load_recogniser
 
-REAL_CLIPS = 3
+REAL_CLIPS = 1
 
 
 class FirstClips:
