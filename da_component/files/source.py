@@ -164,9 +164,10 @@ class Source:
 
     @cached_property
     def _parsed_first(self) -> dict[int, Any]:
-        # Lines past those that were taken could not be read a second time.
-        taken = sum(1 for line in self._taken.split(b"\n", _SAMPLE_RECORDS)[:-1] if line.strip())
-        count = max(1, taken) if self._in_lines else _SAMPLE_RECORDS
+        count = _SAMPLE_RECORDS
+        if self._in_lines:  # Lines past those that were taken could not be read a second time.
+            taken = self._taken.split(b"\n", _SAMPLE_RECORDS)[:-1]
+            count = max(1, sum(1 for line in taken if line.strip()))
         parsed = {}
         with suppress(_Malformed):
             for number, (_, record) in enumerate(islice(self.json_records(), count * self.is_json)):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 from msgspec.structs import replace as changed
@@ -30,7 +31,7 @@ from da_builtins.formats.message_lists import (
 from da_builtins.formats.message_text import text_of
 from da_builtins.formats.notation import tidy_name
 from da_builtins.formats.notices import system_speaks
-from da_builtins.formats.paths import Steps, alternatives, follow, holding_any, holds_all
+from da_builtins.formats.paths import Steps, alternatives, follow, holding, holding_any, holds_all
 from da_builtins.formats.records import is_dialog_jsonl, own_key
 from da_builtins.formats.times import SINCE_1970, are_milliseconds, are_times_of_day, cell_seconds
 from da_builtins.formats.turns import joined_if_words
@@ -154,7 +155,12 @@ def _unspoken_roles(messages: list[Message], bound: list[Paths]) -> frozenset[st
 
 
 def _layout(messages: list[Message], columns: Mapping[str, str]) -> JsonLayout:
-    fitting = (each for each in CHAT_LAYOUTS if any(holds_all(m, each.marks) for m in messages))
+    fitting = (
+        each
+        for each in CHAT_LAYOUTS
+        for message in compress(messages, holding(messages, each.marks[0]))
+        if holds_all(message, each.marks)
+    )
     return _told(next(fitting, CHAT), tuple(columns.items()))
 
 
@@ -180,7 +186,8 @@ def _check_paths(messages: list[Message], layout: JsonLayout, columns: Mapping[s
 def _take(message: Message, rest: Message, paths: tuple[Steps, ...]) -> Any:
     """The first name or number on these paths. What lies deeper is carried through as well."""
     for steps in paths:
-        if type(value := follow(message, steps)) in (str, int) and value != "":
+        value = message[steps[0]] if len(steps) == 1 else follow(message, steps)
+        if type(value) in (str, int) and value != "":
             if len(steps) == 1:
                 rest.pop(steps[0], None)
             return value
@@ -206,7 +213,8 @@ def _turn(
     speaker = tidy_name(speaker)
     if layout.notice and _is_notice(text, speaker or "", layout.notice):
         return None
-    rest = without(rest, steps)
+    if not (rest := without(rest, steps)):
+        return Turn(text, speaker, None, *times, role=role)
     for time, own in zip(times, (paths.start, paths.end)):
         if time is not None and len(own[0]) == 1:
             rest.pop(own[0][0], None)
@@ -239,7 +247,9 @@ class _Timer:
         clocks = [each for each in written[0] if type(each) is str]
         if are_times_of_day(clocks, ()):
             written = [[None] * len(messages)] * 2
-        self._starts, self._ends = ([_seconds(each) for each in column] for column in written)
+        self._starts, self._ends = (
+            [None if each is None else _seconds(each) for each in column] for column in written
+        )
         texts = (str(follow(m, p.text[0])) if p.text else "" for m, p in zip(messages, bound))
         slow = (
             any(self._starts) and not clocks and are_milliseconds(texts, self._starts, self._ends)

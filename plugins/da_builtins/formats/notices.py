@@ -25,7 +25,7 @@ _EVENT = re.compile(
     # Teams's `started transcription`, in several languages.
     r"|(?:\w+ ){1,3}(?i:trans[ck]ri|trascri)(?:p[tc]|z|ç)\w+(?: \w+)?|\w{0,4}文字起こし\w{1,9}"
 )
-_MAY_BE_EVENT = re.compile(rf" the {_CHAT}|(?i:trans?[ck]ri)|文字起こし")
+_THE_CHAT = re.compile(f" the {_CHAT}")
 _LONGEST = 160
 _MACHINES = frozenset(["assistant", "ai", "gpt", "bot", "model"])
 
@@ -53,7 +53,10 @@ def is_notice(line: str, names: Collection[str | None]) -> bool:
 
 def tells_of(line: str, names: Collection[str | None]) -> bool:
     """Whether it is as `Anna Lee left the chat`, with one of these names."""
-    if len(line) > _LONGEST or not _MAY_BE_EVENT.search(line):
+    if len(line) > _LONGEST:
+        return False
+    lower = line.lower()
+    if not ("cri" in lower or "kri" in lower or "文字起こし" in line or _THE_CHAT.search(line)):
         return False
     words = line.split(" ")
     return any(

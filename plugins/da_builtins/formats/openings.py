@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 
 from da_builtins.formats.notation import is_field, is_name, names_among, tidy_name
-from da_builtins.formats.patterns import DIRECTION_MARKS, Fields, Line, pattern_of
+from da_builtins.formats.patterns import DIRECTION_MARKS, Fields, Line, Pattern, pattern_of
 from da_builtins.formats.text_layouts import LAYOUTS, NAMED_LINES, TextLayout
 from da_component.plugin import InputError
 
@@ -15,6 +16,7 @@ _SAMPLE_LINES = 80
 _AROUND_NAME = "*[]<>~ \t\u00a0\u202f" + DIRECTION_MARKS
 _TIME_OF_DAY = re.compile(r"(?:0?[1-9]|[12]\d):\d\d(?:\s?[AP]M)?", re.IGNORECASE)
 _GAP = re.compile(r"\t|\s\s")  # Programs set a time apart, and writers do not.
+_STAMP_OF, _MASKED, _PLAIN = attrgetter("stamp"), attrgetter("masked"), attrgetter("plain")
 SENTENCE_ENDS = tuple(".?!…。？！")
 
 
@@ -37,10 +39,11 @@ def openings_in(
     lines: Sequence[Line], layout: TextLayout, speakers: tuple[str, ...] = ()
 ) -> list[Opening]:
     patterns = [pattern_of(each, speakers) for each in layout.patterns]
+    patterns = [pattern for pattern in patterns if _may_begin(pattern, lines)]
     unstamped = [pattern for pattern in patterns if not pattern.timed[0]]
     openings = []
     stop = 0
-    for place, line in enumerate(lines):
+    for place, line in enumerate(lines if patterns else ()):
         for pattern in (patterns if line.stamp else unstamped) if place >= stop else ():
             if (fields := pattern.match(lines, place)) is not None:
                 if not layout.dated or fields["dated"]:
@@ -50,6 +53,15 @@ def openings_in(
                     openings.append(Opening(place, stop, speaker, fields.pop("text") or "", fields))
                 break
     return openings
+
+
+def _may_begin(pattern: Pattern, lines: Sequence[Line]) -> bool:
+    """Whether any line fits the pattern's first. Most patterns fit none, which is quick to see."""
+    if any(pattern.timed) and not any(map(_STAMP_OF, lines)):
+        return False
+    texts = map(_MASKED, filter(_STAMP_OF, lines)) if pattern.timed[0] else map(_PLAIN, lines)
+    marked = (text for text in texts if pattern.mark in text) if pattern.mark else texts
+    return any(map(pattern.expressions[0].match, marked))
 
 
 def find_layout(lines: Sequence[Line]) -> TextLayout:

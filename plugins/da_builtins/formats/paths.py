@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import repeat
-from operator import contains, is_, itemgetter
+from operator import is_, is_not, itemgetter
 from typing import Any
 
 Steps = tuple[str, ...]
@@ -65,26 +66,28 @@ def value_at(node: Any, path: str) -> Any:
 def values_at(nodes: list[Any], path: str) -> list[Any]:
     """`value_at` of each node, which is several times quicker for all at once."""
     values: list[Any] = [None] * len(nodes)
-    missing = len(nodes)
+    first = True
     for steps in alternatives(path):
-        if not missing:
+        if not (first or any(map(is_, values, repeat(None)))):
             break
         if (found := _followed(nodes, steps)) is not None:
-            first = missing == len(nodes)
             values = found if first else [b if a is None else a for a, b in zip(values, found)]
-            missing = sum(map(is_, values, repeat(None)))
+            first = False
     return values
 
 
 def _followed(nodes: list[Any], steps: Steps) -> list[Any] | None:
     """A step at a time for all the nodes, while they are alike. None if none has the path."""
     for place, step in enumerate(steps):
-        kinds = set(map(type, nodes))
-        if kinds == {dict}:
-            if not any(map(contains, nodes, repeat(step))):
-                return None
+        with suppress(TypeError):  # Raised unless all are objects.
             nodes = list(map(dict.get, nodes, repeat(step)))
-        elif kinds == {list} and step.isdecimal() and min(map(len, nodes)) > int(step):
+            if not any(map(is_not, nodes, repeat(None))):
+                return None
+            continue
+        kinds = set(map(type, nodes))
+        if kinds.isdisjoint((dict, list)):
+            return None
+        if kinds == {list} and step.isdecimal() and min(map(len, nodes)) > int(step):
             nodes = list(map(itemgetter(int(step)), nodes))
         else:
             return [follow(node, steps[place:]) for node in nodes]
@@ -102,6 +105,8 @@ def holding(nodes: list[Any], condition: str) -> list[bool]:
     (`path=a|b`) or another value (`path!=a|b`)."""
     absent, path, sign, wanted = _condition(condition)
     values = values_at(nodes, path)
+    if not any(map(is_not, values, repeat(None))):
+        return [absent and not sign] * len(nodes)
     if not sign:
         return [(value is None) == absent for value in values]
     among = sign == "="

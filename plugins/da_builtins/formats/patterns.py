@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from da_builtins.formats.times import CLOCK
 from da_component.plugin import SettingsError
@@ -108,6 +108,16 @@ class Pattern:
     timed: tuple[bool, ...]
     speakers: tuple[str, ...]
 
+    @cached_property
+    def expressions(self) -> tuple[re.Pattern[str], ...]:
+        return tuple(_expression(line, self.speakers) for line in self.written)
+
+    @cached_property
+    def mark(self) -> str:
+        """A character that its first line must have, by which most lines are soon ruled out."""
+        first = "" if "(?P<" in self.written[0] else self.written[0]
+        return next((piece[0] for piece in _PIECE.finditer(first) if piece[0] in "\t<[("), "")
+
     def match(self, lines: Sequence[Line], place: int) -> Fields | None:
         if place + len(self.timed) > len(lines):
             return None
@@ -117,7 +127,7 @@ class Pattern:
             if timed and not line.stamp:
                 return None
             text = line.masked if timed else line.plain
-            if not (found := _expression(self.written[offset], self.speakers).match(text)):
+            if not (found := self.expressions[offset].match(text)):
                 return None
             own = found.groupdict()
             if (

@@ -13,7 +13,7 @@ from da_builtins.formats.json_layout import RECORDS, JsonLayout
 from da_builtins.formats.notation import tidy_name
 from da_builtins.formats.paths import holding, holding_any, holds_all, value_at, values_at
 from da_builtins.formats.records import is_dialog_jsonl
-from da_builtins.formats.times import are_milliseconds, cell_seconds
+from da_builtins.formats.times import are_milliseconds, cell_seconds, cells_seconds
 from da_builtins.formats.turns import UNNAMED, Run, interleave, runs_of, timed_words, unnamed
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Word, check_nesting
 
@@ -132,8 +132,8 @@ class _Columns:
             ]
         if layout.per_second not in (None, 1):
             self.scale(layout.per_second or 1)
-        self.speakers = _labels(values_at(nodes, layout.speaker), layout.nobody)
-        self.channels = _labels(values_at(nodes, layout.channel), None)
+        self.speakers = _labels(nodes, layout.speaker, layout.nobody)
+        self.channels = _labels(nodes, layout.channel, None)
 
     def scale(self, per_second: float) -> None:
         self.starts = [time and time / per_second for time in self.starts]
@@ -168,12 +168,17 @@ def _times(nodes: list[Any], path: str) -> list[float | None]:
     try:
         if kinds == {int}:
             return list(map(float, values))
+        if kinds <= {str, _NONE}:
+            return cells_seconds(values)
         return [v if v is None else cell_seconds(v) if type(v) is str else float(v) for v in values]
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"a `{path.partition('|')[0]}` is not a time; mend it.") from None
 
 
-def _labels(values: list[Any], nobody: str | None) -> list[str | None]:
+def _labels(nodes: list[Any], path: str, nobody: str | None) -> list[str | None]:
+    if not path:
+        return [None] * len(nodes)
+    values = values_at(nodes, path)
     try:
         names = {v: None if v == nobody else tidy_name(v) for v in set(values)}
     except TypeError:

@@ -7,7 +7,7 @@ from da_builtins.formats.times import EARLIEST_HOUR
 from da_component.plugin import ReadOptions
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextLayout:
     patterns: tuple[str, ...]
     """The ways in which a turn begins, as in `patterns.py`. The first that matches counts."""
@@ -40,7 +40,7 @@ ZOOM_CHAT = TextLayout(
     by_program=True,
     of_day=True,
     # In any language, a reaction has its verb, a quotation and an emoji near its end.
-    notice=r"(?=.{0,120}$)(?=.*(?i:\br[eé]a(?:ct|cc|g[ie]|kt|zi|çã)|реа[гк]))(?=.*[\"“«„])"
+    notice=r"(?=.{0,120}$)(?=.*[\"“«„])(?=.*(?i:\br[eé]a(?:ct|cc|g[ie]|kt|zi|çã)|реа[гк]))"
     rf".*[{EMOJI}].{{0,12}}$|{TextLayout.notice}",
     remark=rf'^(?:{_REPLYING}) "(?P<replying_to>.{{1,200}}?)":?(?:\n|$)'
     rf"|\n[^\n:]{{1,200}}:[{EMOJI}][{EMOJI}\ufe0f\u200d]{{0,9}}(?=\n|$)",

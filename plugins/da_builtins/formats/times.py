@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import pairwise
 
 from da_component.plugin import InputError
@@ -9,10 +10,12 @@ from da_component.plugin import InputError
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,6})?"
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d)?")
+_PLAIN_CLOCK = re.compile(CLOCK)
 _SPOKEN = re.compile(r"(\d{1,9}) (\w\w?)")
 _MILLISECONDS = re.compile(r"(?:ms|millis|milliseconds)\W*$", re.IGNORECASE)
 _SLOWEST_CHARACTER = 10.0  # Speech takes about 0.07 s for one, or 70 ms.
 _MOST_WORDS_A_SECOND = 12
+_LATEST = 1e15
 EARLIEST_HOUR = 5
 """Few recordings run for so many hours, or are silent for so many minutes."""
 SINCE_1970 = 1e9
@@ -35,13 +38,25 @@ def cell_seconds(cell: str) -> float:
         if "," in cell and "." in cell:  # The earlier of the two marks groups the thousands.
             cell = cell.replace(min(",.", key=cell.index), "")
         time = seconds(cell.removesuffix("s"))
-    if not 0 <= time < 1e15:
+    if not 0 <= time < _LATEST:
         raise ValueError(cell)
     return time
 
 
+def cells_seconds(cells: Sequence[str | None]) -> list[float | None]:
+    """`cell_seconds` of each, which is quicker for all at once where they are plain numbers."""
+    with suppress(ValueError):
+        times = [None if cell is None else float(cell) for cell in cells]
+        known = list(filter(None, times))
+        if min(known, default=0) >= 0 and sum(known) < _LATEST:
+            return times
+    return [None if cell is None else cell_seconds(cell) for cell in cells]
+
+
 def written_seconds(written: str) -> float:
     """Of a stamp, which may also be spelt out, as in `1 minute 3 seconds`."""
+    if _PLAIN_CLOCK.fullmatch(written):
+        return seconds(written)
     if " " not in written:
         return cell_seconds(written)
     units = _SPOKEN.findall(written.lower())

@@ -11,7 +11,7 @@ from da_component.plugin import ReadOptions
 SAMPLE = 300
 """A structure that repeats shows within so many messages or lines."""
 
-_STAMP = re.compile(r"\d(?:[^\w\s]|_|[^\W\d]| ?[hm] ?| [\w .]{1,14}? )\d|\d{5}|\d ?[ms]\b")
+_STAMP = re.compile(r"\d(?:(?:[^\w\s]|_|[^\W\d]| ?[hm] ?| [\w .]{1,14}? )\d|\d{4}| ?[ms]\b)")
 _SHAPES = re.compile(r"(\d+)|[^\W\d]+(?:[ .'’]{1,2}[^\W\d]+){0,5}")
 _LABEL = re.compile(
     r"(?:\d{1,5}[.)]?\s)?[^\w\n]{0,4}(\w[\w .'’-]{0,40}?)"
@@ -90,6 +90,8 @@ def _stamped(
             if colon and any(" ".join(words[n:]) in names for n in range(len(words))):
                 yield place, line
         if number >= SAMPLE:
+            continue
+        if not stamp and line[-1:] not in "#])>":
             continue
         last = line[-24:].rpartition(" ")[2]
         if stamp and sum(map(str.islower, line[: stamp.start()].split())) > 1:
