@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from da_builtins.formats.notation import ROLE, is_person
+from da_builtins.formats.notation import ROLE, is_name, is_person
 from da_builtins.formats.paths import Steps, holds_all, leaves, plain_key, value_at
 from da_builtins.formats.unparsed import SAMPLE, names_in_cells, unparsed_layout
 from da_component.plugin import InputError, ReadOptions, Turn
@@ -30,6 +30,12 @@ _ANNOTATION = re.compile(
     r"|to$|offset|duration|time|date|day|seek|label|tag|act$|intent|class|categor|topic|domain"
     r"|sentiment|emotion|mood|polarity|lang|locale|status|priority|score|rating|split|level"
     r"|attaches|iseos|final|dimension|product|brand|country|region|city|department|team|type)"
+)
+_VAGUE = re.compile(r"type|label|tag|class|category")
+_CLASS = re.compile(
+    r"(?i:pos|neg|neutral|true|false|spam|ham|other|none|text|image|audio|video|message|comment"
+    r"|note|question|answer|statement|inform|request|greet|accept|reject)"
+    r"(?i:i?tive|ative|ing)?(?![a-z])"
 )
 _WHO = re.compile(r"speaker|spk|author|sender|participant|party|nick|handle|(?:^|from|is)user")
 _GROUP = re.compile(r"(?:[a-z](?:Id|ID)|(?i:[\W_](?:id|uuid|no|number|key|sid)))$")
@@ -76,6 +82,12 @@ def check(reading: Reading, options: ReadOptions) -> None:
     for faults in _lost_words, _lost_messages, _lost_speakers, _lost_conversations, _lost_layout:
         for fault in faults(reading, options):
             raise InputError(fault)
+
+
+def check_speakers(reading: Reading, options: ReadOptions) -> None:
+    """The part of `check` for a format whose other keys may hold anything but the speakers."""
+    for fault in _lost_speakers(reading, options):
+        raise InputError(fault)
 
 
 def vendors_error(record: Any) -> str | None:
@@ -218,7 +230,8 @@ def _tells_who(path: Steps, values: list[Any], of_words: bool) -> bool:
     if _WHO.search(plain_key(path[-1])) or all(ROLE.fullmatch(str(each)) for each in distinct):
         return True
     if _is_annotation(path):
-        return False
+        vague = _VAGUE.fullmatch(plain_key(path[-1].removeprefix("own:")))
+        return bool(vague) and not of_words and _are_parties(values)
     if len(distinct) > (len(values) + 1) / 2:
         return len(values) < 4 and all(is_person(each) and " " in each for each in distinct)
     changes = sum(one != other for one, other in pairwise(values)) / (len(values) - 1)
@@ -227,6 +240,21 @@ def _tells_who(path: Steps, values: list[Any], of_words: bool) -> bool:
     if all(map(is_person, distinct)):
         return changes >= 0.3
     return len(distinct) == 2 and len(values) > 3 and changes >= 0.75
+
+
+def _are_parties(values: list[Any]) -> bool:
+    """Under a key that may as well hold classes, speakers change more often than by chance."""
+    counts = Counter(values)
+    if not all(type(each) is str and not _CLASS.match(each) for each in counts):
+        return False
+    if any(map(ROLE.fullmatch, counts)) and all(map(is_person, counts)):
+        return True
+    if len(counts) > (len(values) + 1) / 2 or not all(is_name(each.title()) for each in counts):
+        return False
+    repeats = sum(one == other for one, other in pairwise(values))
+    by_chance = sum(count * (count - 1) for count in counts.values()) / len(values)
+    names = all(each.istitle() for each in counts)
+    return (names or len(counts) == 2) and repeats <= by_chance / 2
 
 
 def _lost_conversations(reading: Reading, options: ReadOptions) -> Iterator[str]:

@@ -100,9 +100,9 @@ def unspoken(turn: Turn) -> dict[str, Any]:
     return {key: value for key, value in known.items() if value is not None} | (turn.extra or {})
 
 
-def usual_spellings(names: Iterable[Any]) -> dict[str, str]:
-    """A typed `Doctor` is the others' `doctor`. In a short tag, though, case may matter."""
-    counts = Counter(name for name in names if name and len(name) > 3)
+def usual_spellings(names: Iterable[Any], shortest: int = 2) -> dict[str, str]:
+    """A typed `Doctor` is the others' `doctor`. In a name under `shortest`, case may matter."""
+    counts = {name: n for name, n in Counter(names).items() if name and len(name) >= shortest}
 
     def rank(name: str) -> tuple[int, bool]:
         return -counts[name], name.isupper() or name != _plain(name)
@@ -119,8 +119,8 @@ def _plain(name: str) -> str:
     return normalize("NFKC", name).removesuffix(".")
 
 
-def spelt_alike(names: Sequence[Any]) -> list[Any]:
-    spellings = usual_spellings(names)
+def spelt_alike(names: Sequence[Any], shortest: int = 2) -> list[Any]:
+    spellings = usual_spellings(names, shortest)
     return [spellings.get(name, name) for name in names]
 
 

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from da_builtins.formats.chat_layouts import CHAT, CHAT_LAYOUTS
 from da_builtins.formats.json_layout import JsonLayout
-from da_builtins.formats.paths import Steps, follow, holds_all, spelt_as
+from da_builtins.formats.paths import Steps, follow, holds_all, leaves, plain_key, spelt_as
 from da_component.plugin import InputError, check_nesting
 
 _NO_MESSAGES = re.compile(r"(?i:words|tokens|attachments|entities|participants|choices|.*errors?)")
+_USERS_LATEST = re.compile(r"(?:user|new|current)?(?:message|query|question|input|utterance)")
+_LATEST = re.compile(rf"{_USERS_LATEST.pattern}|text|content|answer|output")
 _DEEPEST = 6
 
 Message = dict[str, Any]
@@ -71,6 +73,8 @@ def chats_in(node: Any, layout: JsonLayout, depth: int = 0) -> list[tuple[Messag
         about = without(node, steps)
         if not inner and steps == ("comments",) and is_message(about, layout):
             return [({"id": about.get("id")} if "id" in about else {}, [about, *messages])]
+        if not inner and layout.messages == CHAT.messages and "history" in steps[-1].lower():
+            return [_with_latest(about, messages, layout)]
         return inner or [(about, messages)]
     if is_message(node, layout):
         return []
@@ -92,6 +96,30 @@ def chats_in(node: Any, layout: JsonLayout, depth: int = 0) -> list[tuple[Messag
         for key, chats in found.items()
         for about, messages in chats
     ]
+
+
+def _with_latest(
+    about: Message, history: list[Any], layout: JsonLayout
+) -> tuple[Message, list[Any]]:
+    """A history is what came before. In a request, the user's latest message stands beside it."""
+    beside = {
+        key: text
+        for key, text in about.items()
+        if type(text) is str and text.strip() and _LATEST.fullmatch(plain_key(key))
+    }
+    if not beside or any(text in beside.values() for _, text in leaves(history[-1])):
+        return about, history
+    (key, text), *others = beside.items()
+    for message in history if not others and _USERS_LATEST.fullmatch(plain_key(key)) else ():
+        if is_message(message, layout):
+            paths = paths_in(layout, tuple(message))
+            who = {s[0]: message[s[0]] for s in paths.speaker if len(s) == 1}
+            if paths.text and any(str(name).lower() in ("user", "human") for name in who.values()):
+                return without(about, (key,)), [*history, who | {paths.text[0][0]: text}]
+    raise InputError(
+        f"`{key[:40]}` seems to be a message outside the list of them; move it there, or name "
+        "the list with --column messages= to leave it out."
+    )
 
 
 def with_replies(messages: list[Any], layout: JsonLayout) -> Iterator[Any]:

@@ -67,7 +67,7 @@ class RasaTracker(JsonFormat):
         for id, own in by_conversation([event.sender_id for event in events], events).items():
             yield from _conversation(id, own)
 
-    def dialogs(self, record: bytes) -> list[Dialog]:
+    def dialogs(self, record: bytes, options: ReadOptions) -> list[Dialog]:
         tracker = parse_json(record, _Tracker)
         events = tracker.events or []
         if any(_is_wordless(event) for event in events):

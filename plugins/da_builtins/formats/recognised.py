@@ -8,13 +8,14 @@ from typing import Any
 from da_builtins.formats.accounting import SAMPLE, Reading, check, vendors_error
 from da_builtins.formats.alignment import sources_of
 from da_builtins.formats.cells import with_described_speakers
-from da_builtins.formats.conversations import by_conversation
+from da_builtins.formats.conversations import by_conversation, spelt_alike
 from da_builtins.formats.json_layout import RECORDS, JsonLayout
 from da_builtins.formats.notation import tidy_name
 from da_builtins.formats.paths import holding, holding_any, holds_all, value_at, values_at
 from da_builtins.formats.records import is_dialog_jsonl
 from da_builtins.formats.times import are_milliseconds, cell_seconds, cells_seconds
 from da_builtins.formats.turns import UNNAMED, Run, interleave, runs_of, timed_words, unnamed
+from da_builtins.formats.voice_marks import without_voice_marks
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Word, check_nesting
 
 _OPENING_MARKS = ("¿", "¡")
@@ -77,9 +78,11 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
         heard.scale(1000)
     if spans := value_at(record, layout.speaker_spans):
         heard.name_speakers(_Columns(spans if type(spans) is list else [], "", layout))
+    if not any(heard.speakers):
+        said.take_voice_marks(options)
     if layout.channel == "#":
         said.channels = list(map(str, range(len(segments))))
-    if layout.turn_ends:
+    if layout.turn_ends and any(holding(segments, layout.turn_ends)):
         voices = accumulate(holding(segments, layout.turn_ends), initial=0)
         said.speakers = [own or f"{UNNAMED}{voice}" for own, voice in zip(said.speakers, voices)]
     bounds = pairwise(accumulate(map(len, lists), initial=0))
@@ -88,7 +91,10 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
         for segment, (first, stop) in enumerate(bounds)
         for stream in _streams(said, segment, heard, range(first, stop), layout)
     ]
-    turns = unnamed(interleave(_named_by_channel(streams, layout)))
+    runs = list(_named_by_channel(streams, layout))
+    for run, speaker in zip(runs, spelt_alike([run.speaker for run in runs])):
+        run.speaker = speaker
+    turns = unnamed(interleave(runs))
     wordless = [*said.wordless("segment", lists), *heard.wordless("word", ())]
     spoken = [*said.spoken(), *heard.spoken()] if wordless else []
     whole = segments if layout.messages == RECORDS else record
@@ -97,6 +103,8 @@ def read_speech(record: Any, layout: JsonLayout, options: ReadOptions) -> list[D
         reading.fields, reading.speakers = segments, said.speakers
     if not any(turn.speaker for turn in turns):
         reading.cells = [(f"segment {n}: ", t) for n, t in enumerate(said.texts[:SAMPLE], 1) if t]
+        if not options.patterns and options.columns.get("speaker") != "":
+            reading.lines = reading.cells
     check(reading, options)
     extra = {"unspoken_messages": aside} if (aside := said.unspoken + heard.unspoken) else {}
     check_nesting(extra)
@@ -147,6 +155,11 @@ class _Columns:
         for place, start in enumerate(self.starts if pairs else ()):
             if self.speakers[place] is None and start is not None:
                 self.speakers[place] = pairs[bisect_right(starts, start)][1]
+
+    def take_voice_marks(self, options: ReadOptions) -> None:
+        described = ReadOptions() if any(self.speakers) else options
+        for place, (speaker, text) in enumerate(without_voice_marks(self.texts, described)):
+            self.speakers[place], self.texts[place] = self.speakers[place] or speaker, text
 
     def wordless(self, kind: str, lists: Sequence[list[Any]]) -> list[tuple[str, Any]]:
         if None not in self.texts:

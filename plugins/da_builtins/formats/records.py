@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from da_component.plugin import JSONL_KEYS, Dialog, InputError, Source, Turn, Unit
+from da_component.plugin import JSONL_KEYS, Dialog, InputError, ReadOptions, Source, Turn, Unit
 
 _TAKEN_KEYS = JSONL_KEYS[Turn] | JSONL_KEYS[Unit]
 
@@ -23,7 +23,7 @@ class JsonFormat:
     def read(self, source: Source) -> Iterator[Dialog]:
         for place, record in source.json_records():
             try:
-                yield from self.dialogs(record)
+                yield from self.dialogs(record, source.options)
             except InputError as error:
                 source.report(InputError(f"{place}{error}"))
 
@@ -31,7 +31,7 @@ class JsonFormat:
         """Whether a record with these members, each still unparsed, is of this format."""
         raise NotImplementedError
 
-    def dialogs(self, record: bytes) -> Iterable[Dialog]:
+    def dialogs(self, record: bytes, options: ReadOptions) -> Iterable[Dialog]:
         raise NotImplementedError
 
 

@@ -77,7 +77,7 @@ class Table:
             self._start = [time and time / 1000 for time in self._start]
             self._end = [time and time / 1000 for time in self._end]
             self._captions = self._header in _WHISPER_HEADERS
-        self._act = spelt_alike(self._cells("act"))
+        self._act = spelt_alike(self._cells("act"), shortest=4)  # Short tags may differ by case.
         # Training must tell a model's guesses from a person's labels.
         names = [name.lower() for name in self._header] if self._ours and options.needs_acts else []
         self._confidence = self._columns[names.index("confidence")] if "confidence" in names else ()

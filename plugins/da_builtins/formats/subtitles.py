@@ -28,6 +28,7 @@ from da_builtins.formats.turns import (
     timed_words,
     unnamed,
 )
+from da_builtins.formats.voice_marks import NOBODY, NUMBERED_VOICE
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
 _TIME = r"(?:(\d{1,5}):)?(\d\d?):(\d\d?(?:[.,]\d{1,9})?)"
@@ -49,17 +50,12 @@ _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ESCAPE = re.compile(r"&#?\w{1,32};")
 _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
-_NUMBERED_VOICE = re.compile(
-    r"(?:[(\[]|(?=SPEAKER_))((?i:speaker|spk)[\s_]?[\d?]{1,3})(?:[)\]](?!:)|\||\s|$)\s*"
-)
 _CUE_NAME = re.compile(
     r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"
 )
 _SBV_TIMING = re.compile(r"^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t\r]*$", re.MULTILINE)
 _NAMED_CUE = re.compile(r"^[\w/-]{1,80}\n[\d:.]{9,12} --> [\d:.]{9,12}\s", re.MULTILINE)
 _TAGGED_CUE = re.compile(r"-->[^\n]{1,200}\n<v[ .]")
-
-_NOBODY = UNNAMED + "nobody"
 
 _Cue = tuple[float | None, float | None, str]
 
@@ -235,15 +231,15 @@ def _parts(cues: list[_Cue], options: ReadOptions) -> list[_Part]:
     closed = False
     for start, end, text in cues:
         if closed and "<v" not in text:  # A voice that was closed does not go on.
-            text = f"<v {_NOBODY}>{text}</v>"
+            text = f"<v {NOBODY}>{text}</v>"
         closed = text.endswith("</v>")
         if "<v" in text and len(voices := _VOICE.split(text)) > 1:
             found = []
             for name, span in zip(["", *voices[1::2]], voices[::2]):
                 inside, _, after = span.partition("</v>")
                 pairs = [
-                    (name if name == _NOBODY else _plain(name), _plain(inside)),
-                    (_NOBODY, _plain(after)),
+                    (name if name == NOBODY else _plain(name), _plain(inside)),
+                    (NOBODY, _plain(after)),
                 ]
                 if not any(map(str.isalnum, pairs[1][1])):  # The sentence's own last mark.
                     pairs = [(pairs[0][0], _plain(span))]
@@ -269,8 +265,8 @@ def _labelled(
         for found in openings_in(lines_of(line), layout, speakers):
             return found.speaker or "", found.text, line, bool(found.speaker)
         return "", line, line, False
-    if line[0] in "([S" and (voice := _NUMBERED_VOICE.match(line)):
-        return _NOBODY if "?" in voice[1] else voice[1], line[voice.end() :], line, True
+    if line[0] in "([S" and (voice := NUMBERED_VOICE.match(line)):
+        return NOBODY if "?" in voice[1] else voice[1], line[voice.end() :], line, True
     label, words = split_label(line)
     return label.removeprefix("- "), words, line, False
 
