@@ -28,7 +28,8 @@ def checksum(tracker: DialogActTracker, conversation: int) -> int:
 
 
 def main(turns: int) -> None:
-    tracker, step = DialogActTracker(), turns // TURNS_EACH // STAGES
+    # The made-up words would otherwise pass for other languages.
+    tracker, step = DialogActTracker(language="en"), turns // TURNS_EACH // STAGES
     checked: dict[int, int] = {}
 
     def work(conversations: Iterator[int]) -> None:
