@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from operator import attrgetter
 
 from da_builtins.formats.notation import is_field, is_name, names_among, tidy_name
@@ -39,7 +39,7 @@ def openings_in(
     lines: Sequence[Line], layout: TextLayout, speakers: tuple[str, ...] = ()
 ) -> list[Opening]:
     patterns = [pattern_of(each, speakers) for each in layout.patterns]
-    patterns = [pattern for pattern in patterns if _may_begin(pattern, lines)]
+    patterns = list(dropwhile(lambda pattern: not _may_begin(pattern, lines), patterns))
     unstamped = [pattern for pattern in patterns if not pattern.timed[0]]
     openings = []
     stop = 0

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import compress, groupby
 from typing import Any
 
@@ -215,7 +216,12 @@ def _without_remarks(text: str, opening: Opening, remark: str, unspoken: list[An
             unspoken.append({"text": found[0].strip("\u200e\n")})
         return ""
 
-    return re.sub(remark.replace("{speaker}", re.escape(opening.speaker or "")), taken, text)
+    return _remark_of(remark, opening.speaker or "").sub(taken, text)
+
+
+@lru_cache(256)
+def _remark_of(remark: str, speaker: str) -> re.Pattern[str]:
+    return re.compile(remark.replace("{speaker}", re.escape(speaker)))
 
 
 def _is_event(label: str | None, names: set[str]) -> bool:
