@@ -187,7 +187,8 @@ def test_the_entity_is_opt_in(chat):
     given = {"intent": {"name": "greet"}, "entities": [{"entity": "day", "value": "Monday"}]}
     parse = chat().say("Hi.", **given)
     assert {key: parse[key] for key in given} == given
-    assert parse.keys() - given.keys() == {"text", "dialog_acts", "dialog_act", "dialog_history"}
+    ours = {"dialog_acts", "dialog_act", "dialog_history", "dialog_state"}
+    assert parse.keys() - given.keys() == {"text", *ours}
     parse = chat(act_entity="act").say("Hi.", **given)
     assert [(entity["entity"], entity["value"]) for entity in parse["entities"]] == [
         ("day", "Monday"),
