@@ -1,4 +1,4 @@
-# Rasa's usual pipeline, with dialog acts. docs/rasa.md explains it, and examples/rasa_bot is a whole bot.
+# Rasa's usual pipeline, with dialog acts. docs/reference/rasa.md explains it, and examples/rasa_bot is a whole bot.
 recipe: default.v1
 assistant_id: my_assistant
 language: en

@@ -2,9 +2,10 @@
 
 python -m benchmarks.languages [--model MODEL] [--rasa RASA_PYTHON] [--turns 200]
 
-It prints the tables of docs/languages.md, in CPU time on one core. We are told no language, and
-find it, cut, label and store each turn. DIET only labels it. It learns for one epoch from other
-dialogs of the same sets, with our acts as its intents; its speed does not depend on that.
+It prints the tables of docs/reference/languages.md, in CPU time on one core. We are told no
+language, and find it, cut, label and store each turn. DIET only labels it. It learns for one epoch
+from other dialogs of the same sets, with our acts as its intents; its speed does not depend on
+that.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Everything that a plugin needs from the core. docs/plugins.md describes each name."""
+"""Everything that a plugin needs from the core. docs/reference/plugins.md describes each name."""
 
 from da_component import limits
 from da_component.atomic import atomic_file

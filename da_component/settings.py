@@ -23,7 +23,7 @@ DEFAULT_IDENTIFIER = "common-words"
 
 
 class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """docs/settings.md describes each key. None leaves the choice to the model or the store."""
+    """docs/reference/settings.md describes each key. None leaves it to the model or store."""
 
     # Tagging
     model: str = DEFAULT_MODEL

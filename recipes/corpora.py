@@ -9,7 +9,7 @@ from da_component import Dialog, read_dialogs
 
 def data_folder() -> Path:
     if not (folder := os.environ.get("DA_COMPONENT_DATA")):
-        sys.exit("Set DA_COMPONENT_DATA to the folder of corpora that docs/corpora.md describes.")
+        sys.exit("Set DA_COMPONENT_DATA to the folder of corpora. See docs/reference/corpora.md.")
     return Path(folder)
 
 

@@ -1,4 +1,4 @@
-"""The figures of docs/polygrams.md, docs/act-sequences.md and docs/topic-spotting.md.
+"""The figures of docs/methods/polygrams.md.
 
 python -m recipes.polygram_figures
 """

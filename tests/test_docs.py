@@ -134,5 +134,5 @@ def test_the_readme_lists_every_page():
 
 
 def test_every_setting_is_described():
-    described = set(re.findall(r"`(\w+)`", text_of(ROOT / "docs/settings.md")))
+    described = set(re.findall(r"`(\w+)`", text_of(ROOT / "docs/reference/settings.md")))
     assert described >= set(Settings.__struct_fields__)

@@ -2,9 +2,9 @@
 
 python -m benchmarks.peers [--only textcat] [--neural MODEL] [--rasa RASA_PYTHON]
 
-It prints the table of docs/speed.md. We run with conversation ids, and so with history. The peers
-neither segment nor remember. They are trained once, into build/peers. Accuracy is shown only where
-both sides have SwDA's tags, so never beside en-general.
+It prints the table of docs/reference/speed.md. We run with conversation ids, and so with history.
+The peers neither segment nor remember. They are trained once, into build/peers. Accuracy is shown
+only where both sides have SwDA's tags, so never beside en-general.
 """
 
 import json

@@ -101,7 +101,7 @@ def evaluate(
         model: A shipped model's name, a model's folder, or a loaded model.
         thresholds: Each adds a row to the sweep.
         progress: Called with the task, the steps done and the steps in all.
-        **settings: Keys of docs/settings.md that change the tagging, such as `threshold`.
+        **settings: Keys of docs/reference/settings.md that change the tagging, such as `threshold`.
     """
     model = as_model(model, settings)
     if isinstance(corpus, str | os.PathLike):

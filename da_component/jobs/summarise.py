@@ -33,7 +33,7 @@ def summarise(
         by: Columns to group the rows by: `speaker`, `role`, `dialog`, or the input's own.
         metadata: A CSV file of roles and other columns, by dialog or speaker.
         retag: Let the model replace the cuts and acts that the input has. They are kept otherwise.
-        **settings: Keys of docs/settings.md, such as `threshold` and `reject_below`.
+        **settings: Keys of docs/reference/settings.md, such as `threshold` and `reject_below`.
     """
     loaded = as_model(model, settings)
     summary = Summary(by, loaded.labels, loaded.marks)

@@ -171,7 +171,7 @@ def load_model(model: str | os.PathLike[str] = DEFAULT_MODEL, **settings: Any) -
 
     Args:
         model: A shipped model's name, or any model's folder.
-        **settings: Keys of docs/settings.md, such as `threshold`, `reject_below` and `fuse_with`.
+        **settings: Keys of docs/reference/settings.md, such as `threshold` and `reject_below`.
     """
     checked = check_settings({**settings, "model": model})
     loaded = Model(*read_folder(model_folder(model)), checked)

@@ -63,7 +63,7 @@ class DialogActTracker:
             model: A shipped model's name, a model's folder, or a loaded model.
             store: The address of the histories. By default the model's settings give it, and
                 they keep histories in this process.
-            **settings: Any other key of docs/settings.md, such as `threshold` or `max_turns`.
+            **settings: Any other key of docs/reference/settings.md, such as `max_turns`.
         """
         self.model = model = as_model(model, settings)
         self.store = _open_store(model.settings.store if store is None else store, model)

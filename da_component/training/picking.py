@@ -55,7 +55,7 @@ def pick(
         count: How many units to choose, at most.
         labelled: Dialogs with further labels. Texts like theirs are passed over too.
         progress: Called with the task, the steps done and the steps in all.
-        **settings: Keys of docs/settings.md that change the tagging, and `seed`.
+        **settings: Keys of docs/reference/settings.md that change the tagging, and `seed`.
     """
     model = as_model(model, settings)
     if isinstance(corpus, str | os.PathLike):

@@ -52,7 +52,7 @@ def train(
         output: The folder to save the model in. It may hold an earlier model and nothing else.
         name: The model's name. By default it is the folder's.
         progress: Called with the task, the steps done and the steps in all.
-        **settings: Keys of docs/settings.md, such as `codes`, `classifier` and `options`.
+        **settings: Keys of docs/reference/settings.md, such as `codes`, `classifier` and `options`.
     """
     checked = check_settings(settings)
     languages = list(dict.fromkeys(map(checked_language, checked.languages)))

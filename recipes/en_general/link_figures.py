@@ -1,4 +1,4 @@
-"""The figures of docs/replies.md.
+"""The figures of docs/reference/replies.md.
 
     python -m recipes.en_general.link_figures MODEL [--dev] [links] [answers] [state] [cost] [oasis]
 

@@ -1,1 +1,1 @@
-"""The figures of docs/own-codes.md."""
+"""The figures of docs/reference/own-codes.md."""

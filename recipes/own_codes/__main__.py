@@ -1,4 +1,4 @@
-"""The figures of docs/own-codes.md.
+"""The figures of docs/reference/own-codes.md.
 
 python -m recipes.own_codes examples|descriptions|corrections|picking|setfit [--split dev]
 

@@ -1,4 +1,4 @@
-"""Run the experiments of both papers and rebuild docs/papers.md: python -m recipes.papers
+"""Run the experiments of both papers and rebuild docs/methods/papers.md: python -m recipes.papers
 
 Finished experiments are kept in build/papers. Delete that folder to run them afresh.
 """
@@ -42,7 +42,7 @@ def main() -> None:
     environment.filters["pc"] = lambda share: f"{100 * share:.1f}"
     environment.filters["count"] = lambda number: f"{number:,.0f}"
     template = environment.from_string(Path(__file__).with_name("page.md.jinja").read_text("utf-8"))
-    Path("docs/papers.md").write_text(template.render(results), "utf-8")
+    Path("docs/methods/papers.md").write_text(template.render(results), "utf-8")
 
 
 if __name__ == "__main__":

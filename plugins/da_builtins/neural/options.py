@@ -1,4 +1,4 @@
-"""The training options of `neural` and `transformer`. docs/neural.md describes each."""
+"""The training options of `neural` and `transformer`. docs/methods/neural.md describes each."""
 
 from typing import Annotated, Literal
 
