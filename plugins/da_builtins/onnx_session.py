@@ -22,8 +22,10 @@ def open_session(files: PartFiles, name: str) -> onnxruntime.InferenceSession:
     options.enable_cpu_mem_arena = False
     options.log_severity_level = 4
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # On a CPU this fused step takes five times as long as the two that it replaces.
+    slower = ["SkipLayerNormFusion"]
     session = onnxruntime.InferenceSession(
-        files.read_bytes(name), options, ["CPUExecutionProvider"]
+        files.read_bytes(name), options, ["CPUExecutionProvider"], disabled_optimizers=slower
     )
     if files.threads > 1:
         _with_threads.add(session)
