@@ -1,6 +1,6 @@
 import pytest
 
-from da_component import DialogActTracker, SettingsError, evaluate, train
+from da_component import Dialog, DialogActTracker, SettingsError, Turn, evaluate, train
 from tests.toy import toy_dialogs
 
 pytest.importorskip("transformers")
@@ -27,6 +27,21 @@ def test_a_turn_does_not_depend_on_its_neighbours_in_a_batch(model):
 def test_odd_words_fit_the_encoder(model, text):
     units = DialogActTracker(model).track(text).units
     assert " ".join(unit.text for unit in units) == text.strip()
+
+
+def test_with_fill_to_only_a_short_turn_is_read_after_the_earlier_words(tiny_transformer):
+    options = {"transformer": tiny_transformer["transformer"] | {"fill_to": 4, "epochs": 1}}
+    model = train(toy_dialogs(), segmenter="transformer", classifier="transformer", options=options)
+
+    def boundaries(earlier, text):
+        dialog = Dialog(turns=[Turn(earlier, "A"), Turn(text, "B")])
+        [(_, steps)] = model.tag_steps([dialog])
+        return steps[1].boundaries.tolist()
+
+    long, short = "yes where do we meet", "yes thanks"
+    assert boundaries("where do we meet", long) == boundaries("thanks", long)
+    assert boundaries("where do we meet", short) != boundaries("thanks", short)
+    assert boundaries("where do we meet", short) == boundaries("thanks we meet", short)
 
 
 def test_a_compact_network_learns_from_a_teacher_and_its_vectors(tiny_transformer):

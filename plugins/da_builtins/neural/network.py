@@ -124,7 +124,8 @@ class Network:
         features = None if plain else word_features(len(turn.words), times, turn.silence)
         if not self.spec.lead_in:
             return Window(turn.words, features)
-        said = context.lead_in(turn.context, turn.turn, self.spec.lead_in, self.spec.unspaced)
+        earlier = self.spec.lead_in_for(len(turn.words))
+        said = context.lead_in(turn.context, turn.turn, earlier, self.spec.unspaced)
         return Window(turn.words, features, said)
 
     def _long(self, whole: Window) -> Encoded:

@@ -23,6 +23,7 @@ class Options(Struct, frozen=True, kw_only=True):
 class TransformerOptions(Options, frozen=True, kw_only=True):
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     lead_in: Annotated[int, Meta(ge=0, le=48)] = 24
+    fill_to: Count | None = None
     vector_width: Count | None = None
 
 

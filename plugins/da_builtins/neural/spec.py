@@ -20,6 +20,8 @@ class Spec(Struct, frozen=True):
     """The most words that the encoder takes at once."""
     lead_in: Annotated[int, Meta(ge=0)] = 0
     """How many words of earlier turns the encoder reads first."""
+    fill_to: Annotated[int, Meta(ge=1)] | None = None
+    """If set, those words only fill a shorter turn up to this length."""
     unspaced: bool = False
     """Whether a transformer reads Chinese and Japanese words with no space between them."""
     prompt_words: Annotated[int, Meta(ge=0)] = 0
@@ -27,6 +29,12 @@ class Spec(Struct, frozen=True):
     passed_over: list[str] = []
     """The acts that are no prompt."""
     cues: list[str] = []
+
+    def lead_in_for(self, words: int) -> int:
+        """How many earlier words the encoder reads before a turn of so many."""
+        if self.fill_to is None:
+            return self.lead_in
+        return max(0, min(self.lead_in, self.fill_to - words))
 
     def prompt_rows(self) -> PromptRows | None:
         if not self.prompt_words:

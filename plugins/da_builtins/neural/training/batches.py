@@ -39,7 +39,8 @@ class Batches:
     styles: Sequence[str]
     collators: Sequence[Collate]
     """One for the network, and one for its teacher if it has one."""
-    lead_in: int
+    lead_in_for: Callable[[int], int]
+    """How many earlier words go before a turn of so many. Only a transformer reads them."""
 
     def __post_init__(self) -> None:
         self._prompt_rows = self.spec.prompt_rows()
@@ -122,9 +123,8 @@ class Batches:
         plain = times is None and draw.silence is None
         window = Window(words, None if plain else word_features(draw.words, times, draw.silence))
         if has_context and sample.opens_turn:
-            said = context.lead_in(
-                sample.view.context, sample.view.turn, self.lead_in, unspaced=True
-            )
+            earlier = self.lead_in_for(len(words))
+            said = context.lead_in(sample.view.context, sample.view.turn, earlier, unspaced=True)
             if said:
                 earlier_words = restyle([word for word, _ in said], [], chance)
                 window.lead_in = [(word, same) for word, (_, same) in zip(earlier_words, said)]

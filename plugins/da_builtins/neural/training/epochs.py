@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from da_builtins.neural.spec import Spec
 from da_builtins.neural.training.samples import Sample
 
 # The share of words after which a turn is cut: at once, and after some of the pause that follows.
@@ -22,13 +23,13 @@ class Draw(NamedTuple):
 
 
 def plan_epoch(
-    samples: Sequence[Sample], batch_words: int, rng: np.random.Generator, lead_in: int
+    samples: Sequence[Sample], batch_words: int, rng: np.random.Generator, spec: Spec
 ) -> list[list[Draw]]:
     draws = [Draw(number, len(s.words), s.silence) for number, s in enumerate(samples)]
     if all(draw.silence is None for draw in draws):
         draws += _cuts(samples, rng)
     # An encoder that reads the earlier words too pays for them.
-    lead_ins = [lead_in if samples[draw.sample].earlier else 0 for draw in draws]
+    lead_ins = [spec.lead_in_for(d.words) if samples[d.sample].earlier else 0 for d in draws]
     lengths = np.array([draw.words for draw in draws]) + lead_ins + _TURN_COST
     # Noise in the order mixes the kinds of turn in a batch, at the cost of some padding.
     order = np.argsort(lengths * rng.lognormal(0, 0.12, len(draws)))

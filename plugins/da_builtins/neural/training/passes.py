@@ -44,22 +44,22 @@ class Passes:
         self._labels = len(tagger.spec.labels)
         self._allowed = torch.from_numpy(data.allowed).to(DEVICE)
         self._cues = torch.from_numpy(data.cues).to(DEVICE)
-        self._lead_in = tagger.spec.lead_in
+        self._spec = tagger.spec
         # The last entry stays "no act", for the index NOT_LABELLED.
         self.acts = torch.tensor([*data.first_acts, self._labels], device=DEVICE)
 
     def plan(self, batch_words: int, seed: int) -> list[list[Draw]]:
-        return plan_epoch(self._samples, batch_words, np.random.default_rng(seed), self._lead_in)
+        return plan_epoch(self._samples, batch_words, np.random.default_rng(seed), self._spec)
 
     def run(self, plan: list[list[Draw]], seed: int) -> Iterator[Outcome]:
         batches = Batches(
             self._samples,
             plan,
             seed,
-            self._taggers[0].spec,
+            self._spec,
             self._options.styles,
             [tagger.encoder.collate for tagger in self._taggers],
-            max(tagger.spec.lead_in for tagger in self._taggers),
+            self._taggers[-1].spec.lead_in_for,
         )
         # Arrays cross from the workers faster than tensors, each of which takes shared memory.
         loader: Any = DataLoader(batches, None, num_workers=self._options.workers, collate_fn=list)  # type: ignore[arg-type]

@@ -102,6 +102,7 @@ def _spec(job: TrainingJob, options: Options) -> Spec:
         _timed(job),
         _TRANSFORMER_WINDOW if transformer else _RECURRENT_WINDOW,
         lead_in=transformer.lead_in if transformer else 0,
+        fill_to=transformer.fill_to if transformer else None,
         unspaced=True,
         prompt_words=options.prompt_words,
         passed_over=list(job.minor_acts),
