@@ -17,6 +17,7 @@ from da_component.evaluation.measures import (
     SegmentCounts,
     act_of,
     heard_as,
+    no_act_as_no_code,
     recalls,
     share,
 )
@@ -135,7 +136,7 @@ def evaluate(
         )
     for acts in count_acts(model, watched(1), evaluation.mistakes):
         evaluation.acts += acts
-        evaluation.confusions_by_dialog.append(acts.confusions)
+        evaluation.confusions_by_dialog.append(no_act_as_no_code(acts.confusions))
         add("accuracy", {"all": (acts.right, acts.units)})
         add("mean_recall", recalls(acts.confusions))
     for number, threshold in enumerate(thresholds, 2):

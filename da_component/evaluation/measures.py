@@ -31,6 +31,14 @@ def heard_as(reference: Unit, predicted: str) -> str:
     return NO_CODE if predicted == NO_ACT and NO_CODE in reference.acts else predicted
 
 
+def no_act_as_no_code(confusions: Counter[tuple[str, str]]) -> Counter[tuple[str, str]]:
+    """For kappa and precision: a missing act is one answer, whether it was right or wrong."""
+    merged: Counter[tuple[str, str]] = Counter()
+    for (wanted, got), count in confusions.items():
+        merged[wanted, NO_CODE if got == NO_ACT else got] += count
+    return merged
+
+
 def recalls(confusions: Counter[tuple[str, str]]) -> dict[str, tuple[int, int]]:
     """For each act of the reference, how many of its units were right, and how many it has."""
     support: Counter[str] = Counter()
@@ -111,7 +119,7 @@ class ActCounts(Counts):
     def per_act(self) -> dict[str, dict[str, Any]]:
         """For the acts of the reference, the most frequent first."""
         predicted: Counter[str] = Counter()
-        for (_, got), count in self.confusions.items():
+        for (_, got), count in no_act_as_no_code(self.confusions).items():
             predicted[got] += count
         return {
             act: {
@@ -130,7 +138,7 @@ class ActCounts(Counts):
             "accuracy": share(self.right, self.units),
             "mean_recall": mean_recall(self.confusions),
             "macro_f1": share(sum(act["f1"] for act in acts.values()), len(acts)),
-            "kappa": kappa(self.confusions),
+            "kappa": kappa(no_act_as_no_code(self.confusions)),
             "majority_baseline": share(max(self.allowed.values(), default=0), self.units),
             "calibration_error": share(miscalibration, self.confident_units),
         }
@@ -191,11 +199,11 @@ class SegmentCounts(Counts):
         self.missed += len(wanted - got)
         self.spurious += len(got - wanted)
         self.units += len(reference)
-        acts = {(unit.start_char, unit.end_char): unit.act for unit in tagged}
+        acts = {(unit.start_char, unit.end_char): act_of(unit) for unit in tagged}
         for unit in reference:
             if (place := (unit.start_char, unit.end_char)) in acts:
                 self.matched += 1
-                self.matched_with_act += not unit.acts or acts[place] in unit.acts
+                self.matched_with_act += not unit.acts or heard_as(unit, acts[place]) in unit.acts
         for unit, partners in zip(reference, _overlapping(reference, tagged)):
             if unit.acts:
                 predicted = heard_as(unit, _act_of_most_letters(unit, partners))
@@ -208,16 +216,20 @@ class SegmentCounts(Counts):
 
     def _align(self, reference: Sequence[Unit], tagged: Sequence[Unit]) -> None:
         wanted = [
-            next((act for act in map(act_of, partners) if act in unit.acts), unit.acts[0])
+            next(
+                (act for each in partners if (act := heard_as(unit, act_of(each))) in unit.acts),
+                unit.acts[0],
+            )
             for unit, partners in zip(reference, _overlapping(reference, tagged))
             if unit.acts
         ]
-        # A rejected unit makes no claim, and a stretch that nobody labelled can't refute one.
-        got = [
-            act_of(unit)
-            for unit, partners in zip(tagged, _overlapping(tagged, reference))
-            if unit.act is not None and any(partner.acts for partner in partners)
-        ]
+        got = []
+        for unit, partners in zip(tagged, _overlapping(tagged, reference)):
+            # A rejected unit makes no claim, and a stretch that nobody labelled can't refute one.
+            if unit.act is not None and any(partner.acts for partner in partners):
+                got.append(act_of(unit))
+            elif any(NO_CODE in partner.acts for partner in partners):
+                got.append(NO_CODE)
         self.labelled_units += len(wanted)
         if wanted != got:
             from rapidfuzz.distance import Levenshtein  # Tagging starts sooner without it.

@@ -8,7 +8,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from da_component import DialogActTracker, evaluate, load_model, train
+from da_component import Dialog, DialogActTracker, Turn, evaluate, load_model, train
 from da_component.errors import InputError, ModelError, SettingsError
 from da_component.training.codes import read_codes
 from da_component.training.labels import are_alike
@@ -49,6 +49,17 @@ def test_examples_descriptions_and_none_work_together(cli):
     assert (
         evaluate("b.csv", model)["accuracy"] == evaluate("b.csv", model)["end_to_end_accuracy"] == 1
     )
+
+
+def test_giving_no_code_is_one_answer_in_every_measure(described_model):
+    def measured(*labels):
+        turns = [Turn("Thanks a lot.", known_act=label) for label in labels]
+        return evaluate([Dialog(turns=turns)] * 2, described_model)
+
+    result = measured("none", "none", "none", "refund")
+    assert result["accuracy"] == result["acts"]["none"]["precision"] == 0.75
+    assert result["kappa"] == 0 and result["intervals"]["kappa"] == pytest.approx([0, 0])
+    assert result["der"] == 0.25 and result["aligned"]["acc"] == 0.75
 
 
 def test_labels_outside_the_codes_never_become_acts(caplog):
