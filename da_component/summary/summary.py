@@ -155,7 +155,10 @@ class Summary:
         known = [*self._own.seen, "dialog", "speaker", "role"]
         for name in self.by:
             if folded(name) not in map(folded, known):
-                raise InputError(f"no dialog has a '{name}' to group by; {suggest(name, known)}")
+                raise InputError(
+                    f"no dialog has a '{name}' to group by; {suggest(name, known)} If it is a "
+                    "column of your metadata, check the names of the dialogs and speakers there."
+                )
 
     def to_frame(self) -> "pd.DataFrame":
         """The rows as a pandas data frame, in which an empty figure is NaN."""

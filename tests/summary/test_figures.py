@@ -160,7 +160,7 @@ def test_a_column_may_change_within_a_dialog():
 
 
 def test_a_misspelt_column_is_named():
-    with pytest.raises(InputError, match=r"no dialog has a 'teem'.*team"):
+    with pytest.raises(InputError, match=r"no dialog has a 'teem'.*team.*metadata"):
         list(summary_of(CALL, by="teem"))
 
 
