@@ -9,7 +9,7 @@ from da_component import Dialog, read_dialogs
 
 def data_folder() -> Path:
     if not (folder := os.environ.get("DA_COMPONENT_DATA")):
-        sys.exit("Set DA_COMPONENT_DATA to the folder of corpora. See docs/reference/corpora.md.")
+        sys.exit("Set DA_COMPONENT_DATA to the corpora's folder. See docs/reference/evaluation.md.")
     return Path(folder)
 
 

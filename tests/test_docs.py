@@ -120,12 +120,19 @@ def test_the_live_example_runs():
     assert "is a backchannel" in ran.stdout and "is done" in ran.stdout, ran.stderr
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text_of(page)):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_pages_that_the_source_names_exist():
+    for folder in ("da_component", "plugins", "recipes", "benchmarks", "examples"):
+        for source in (ROOT / folder).rglob("*.py"):
+            for path in re.findall(r"\bdocs/[\w/-]+\.md", text_of(source)):
+                assert (ROOT / path).exists(), f"{source} names {path}"
 
 
 def test_the_readme_lists_every_page():

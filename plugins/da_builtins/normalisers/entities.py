@@ -34,7 +34,7 @@ Lists = dict[str, list[str]]
 
 
 class Options(Struct):
-    """docs/methods/entities.md describes each."""
+    """docs/methods/trees-and-memory.md describes each."""
 
     kinds: list[Literal["number", "date", "name"]] = msgspec.field(
         default_factory=lambda: ["number", "date", "name"]

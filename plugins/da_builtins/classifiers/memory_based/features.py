@@ -17,7 +17,7 @@ _WORD_COUNTS = {"4": (4, 4), "4+2": (4, 2), "2+2": (2, 2)}
 
 
 class Options(Struct, frozen=True):
-    """docs/methods/memory-based.md describes each."""
+    """docs/methods/trees-and-memory.md describes each."""
 
     words: Literal["4", "4+2", "2+2", 4] = "4"
     words_from: Literal["unit", "turn"] = "unit"
