@@ -113,6 +113,12 @@ def test_a_missing_recording_costs_only_the_pitch(page, written):
     assert len(page.lit()) == sum(len(turn.units) for turn in dialog.turns)
 
 
+def test_the_same_trouble_with_the_pitch_is_logged_once(written, caplog):
+    dialogs = [Dialog(turns=each.turns, audio="gone.wav") for each in toy_dialogs(3, timed=True)]
+    written("html", dialogs)
+    assert caplog.text.count("The pitch is not shown") == 1
+
+
 def test_an_evaluations_matrix_leads_to_the_errors_in_context(page, cli):
     odd = [
         Turn(MARKUP, MARKUP),

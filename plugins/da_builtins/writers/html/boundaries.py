@@ -21,8 +21,10 @@ _SHORTEST_PAUSE_SECONDS = 0.05
 class Boundaries:
     """Ask for the units in order, so that each turn is measured once."""
 
-    def __init__(self, dialog: Dialog) -> None:
+    def __init__(self, dialog: Dialog, warned: set[str]) -> None:
         self._dialog = dialog
+        self._warned = warned
+        """Shared by a page's dialogs, since a missing extra troubles every one of them."""
         self._turn = -1
         self._word_ends: Sequence[int] = ()
         self._times: Floats | None = None
@@ -65,4 +67,6 @@ class Boundaries:
             self._stretch = stretch if stretch and len(stretch.pitch) else None
         except DialogActError as error:
             self.trouble = f"The pitch is not shown: {error}"
-            log.warning("%s", printable(self.trouble))
+            if self.trouble not in self._warned:
+                self._warned.add(self.trouble)
+                log.warning("%s", printable(self.trouble))

@@ -37,8 +37,9 @@ class PageData:
         self._folder = Path(name).parent if isinstance(name, str) and Path(name).is_file() else None
 
     def dialogs(self) -> Iterator[Markup]:
+        warned: set[str] = set()
         for name, dialog in named(self._request.dialogs):
-            boundaries = Boundaries(dialog)
+            boundaries = Boundaries(dialog, warned)
             units = self._units(dialog, boundaries)
             warning = (dialog.extra or {}).get("note")
             yield _embedded(
