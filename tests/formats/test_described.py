@@ -19,7 +19,7 @@ def lines(layout):
         ("{n}. {name}: {text}", "{line}. {speaker}: {text}"),
         ("{name} - {text}", "{speaker} - {text}"),
         ("{name}\n{text}", r"{speaker}\n{text}"),
-        ("{name}: {text} #00:00:0{n}-1#", "{speaker}: {text} #{timestamp}#"),
+        ("{name}: {text} #00:00:0{n}#", "{speaker}: {text} #{timestamp}#"),
         ("{name}> {text}", r"(?P<speaker>\w+)> "),
     ],
 )

@@ -51,6 +51,11 @@ ONLY_SIGNS = {
     "whisper_cpp_tdrz.json": {"speaker_turn_next"},
     "slack_day.json": {"subtype"},
     "thread_id.jsonl": {"conversationId", "role"},
+    "aistudio.json": {"isThought"},
+    "teams_graph.json": {"displayName"},
+    "teams_stream.json": {"speakerDisplayName"},
+    "instagram_notices.json": {"timestamp_ms"},
+    "recall.json": {"name"},
     "vcon.json": {"name", "originator", "parties"},
 }
 

@@ -30,7 +30,14 @@ def dialog_line(key, values, **more):
 
 @pytest.mark.parametrize("key", ["type", "label", "tag"])
 @pytest.mark.parametrize(
-    "names", ["Anna Ben Anna Ben", "anna ben anna ben", "A B A B", "Customer Customer Mira Mira"]
+    "names",
+    [
+        "Anna Ben Anna Ben",
+        "anna ben anna ben",
+        "A B A B",
+        "Customer Customer Mira Mira",
+        "José José Oyelaran Oyelaran",
+    ],
 )
 def test_speakers_under_a_key_for_classes(said, key, names):
     talk = list(zip(names.split(), TEXTS))

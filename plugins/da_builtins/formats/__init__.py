@@ -25,6 +25,8 @@ _FORMATS = [
     ("speechmatics", "recognisers:Speechmatics", "Speechmatics JSON."),
     ("rev", "recognisers:Rev", "Rev JSON."),
     ("ibm", "recognisers:Watson", "IBM Watson Speech to Text JSON."),
+    ("vosk", "recognisers:Vosk", "Vosk JSON."),
+    ("meeting-json", "recognisers:Meeting", "Meeting transcripts in JSON, of Teams or Recall.ai."),
     ("google", "google:Google", "Google Speech-to-Text JSON."),
     ("whisper", "recognisers:Whisper", "JSON of Whisper and its variants."),
     ("messages", "chats:Messages", "Chats in JSON: exports, logs and lists of messages."),

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from da_builtins.formats.given_names import has_given_name
 from da_builtins.formats.notation import ROLE, is_name, is_person
 from da_builtins.formats.paths import Steps, holds_all, leaves, plain_key, value_at
 from da_builtins.formats.unparsed import SAMPLE, names_in_cells, unparsed_layout
@@ -23,7 +24,7 @@ _FAILED = (
 )
 _NOT_SPEECH = re.compile(
     r"tool|function|call|argument|attach|file|embed|photo|image|video|gif|sticker|share|reaction"
-    r"|poll|meta|reason|thinking|thought|signature|mime|type$|role$|status$|ur[il]$|id$|name$"
+    r"|poll|meta|reason|thinking|thought|signature|mime|medium|type$|role$|status$|ur[il]$|id$|name$"
 )
 _ANNOTATION = re.compile(
     r"(?:text|word|content|value|token|punctuated|transcript|display(?!name)|lexical|itn|start|end|from$"
@@ -39,12 +40,12 @@ _CLASS = re.compile(
 )
 _WHO = re.compile(r"speaker|spk|author|sender|participant|party|nick|handle|(?:^|from|is)user")
 _GROUP = re.compile(r"(?:[a-z](?:Id|ID)|(?i:[\W_](?:id|uuid|no|number|key|sid)))$")
-_NOT_GROUP = re.compile(r"turn|agent|author|sender|speaker|reply|parent|model")
+_NOT_GROUP = re.compile(r"turn|agent|author|sender|speaker|reply|model")
 _CONVERSATION = re.compile(
     r"(?:conv(?:o|ersation)?|dialog(?:ue)?|thread|session|chat|ticket|case|call|room|meeting"
     r"|interaction|interview|episode)(?:s?id|uuid|key|no|nr|num|number|idx|index|name|title|ts)?"
 )
-_PLACE = re.compile(r"(?:channel|group|topic)(?:id|name)|channel|cid")
+_PLACE = re.compile(r"(?:channel|group|topic)(?:id|name)|channel|cid|phone(?:number)?|contact")
 _OTHER_SIDE = re.compile(
     r"(?:bot|ai|assistant|agent|model|gpt|llm)?(?:response|reply|completion)(?:text|message)?"
     r"|(?:bot|ai|assistant)(?:message|text|answer|output|utterance)"
@@ -243,7 +244,7 @@ def _tells_who(path: Steps, values: list[Any], of_words: bool) -> bool:
 
 
 def _are_parties(values: list[Any]) -> bool:
-    """Under a key that may as well hold classes, speakers change more often than by chance."""
+    """Under a key that may as well hold classes, speakers have people's names or take turns."""
     counts = Counter(values)
     if not all(type(each) is str and not _CLASS.match(each) for each in counts):
         return False
@@ -251,6 +252,8 @@ def _are_parties(values: list[Any]) -> bool:
         return True
     if len(counts) > (len(values) + 1) / 2 or not all(is_name(each.title()) for each in counts):
         return False
+    if sum(map(has_given_name, counts)) >= len(counts) / 3:
+        return True
     repeats = sum(one == other for one, other in pairwise(values))
     by_chance = sum(count * (count - 1) for count in counts.values()) / len(values)
     names = all(each.istitle() for each in counts)
@@ -268,6 +271,8 @@ def _lost_conversations(reading: Reading, options: ReadOptions) -> Iterator[str]
         keyed = _GROUP.search(key) and not _NOT_GROUP.search(name) and not _is_annotation(path)
         if len(ids) != len(speakers) or not (named or keyed or _PLACE.fullmatch(name)):
             continue
+        if "parent" in name and _name_messages(ids, reading.turns[:SAMPLE]):
+            continue
         voices = Counter(id for id, _ in set(zip(ids, speakers)))
         shared = sum(count > 1 for count in voices.values())
         if len(voices) > 1 and (named or shared >= len(voices) / 2):
@@ -275,6 +280,13 @@ def _lost_conversations(reading: Reading, options: ReadOptions) -> Iterator[str]
                 f"`{key[:80]}` seems to tell conversations apart; give --column "
                 f"'dialog={key[:80]}', or --column dialog= if they are one."
             )
+
+
+def _name_messages(parents: list[Any], turns: Sequence[Turn]) -> bool:
+    """A comment's parent is the message that it answers, or else its ticket."""
+    own = (turn.id or value_at(turn.extra, "Id|ID") for turn in turns)
+    ids = tuple(str(id) for id in own if id is not None)
+    return not ids or any(str(parent).endswith(ids) for parent in parents)
 
 
 def _lost_layout(reading: Reading, options: ReadOptions) -> Iterator[str]:

@@ -1,27 +1,42 @@
 """The layouts of chats in JSON. Their marks are those of a message, wherever its list is found."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from da_builtins.formats.cells import without_html
 from da_builtins.formats.json_layout import JsonLayout
 from da_builtins.formats.notices import NOT_SAID
 from da_builtins.formats.paths import value_at
 from da_component.plugin import InputError
 
+_THOUGHTS = re.compile(r"\s*<think>.*?</think>\s*", re.DOTALL)
+_ENTITY = re.compile('\ue200entity\ue202\\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\ue201')
+_CITATION = re.compile(" ?(?:\ue200[^\ue200\ue201]*\ue201|【[\\d:]+†[^【】]*】)|[\ue203-\ue206]")
+
+
+def _as_shown(text: str) -> str:
+    """Without an open model's reasoning, and without the codes that OpenAI shows as links."""
+    text = text[found.end() :] if (found := _THOUGHTS.match(text)) else text
+    return text if text.isascii() else _CITATION.sub("", _ENTITY.sub(r"\1", text))
+
+
 CHAT = JsonLayout(
     messages="artifact.messages|message.artifact.messages|messages|chat_messages|conversations"
     "|conversation|turns|utterances|dialog|dialogue|comments|transcript|history|chat_history"
-    "|transcript_object|call.transcript_object|message_list",
+    "|transcript_object|call.transcript_object|message_list"
+    "|conversation_parts.conversation_parts|chunkedPrompt.chunks",
     dialog="conversation_id|dialog_id|dialogue_id|chat_id|session_id|thread_id|conv_id|call_id"
     "|ticket_id|case_id|conversation_uuid|interaction_id|call_sid|room_id"
     "|conversation.id|chat.id|thread.id|conversation|thread|session",
     text="content|value|text|parts|message|body|utterance|transcript|msg|sentence|contents"
-    "|blocks|audio.transcript|refusal",
+    "|blocks|audio.transcript|refusal|mes",
     role="role|from|author.role|message.role",
     speaker="speaker|name|role|from|sender|author|sender_name|speaker_name|author_name|user_name"
     "|from_name|speaker.name|author.name|sender.name|from.name|user.name|creator.name"
     "|author.username|author.login|from.first_name|author.role|message.role|participant_role"
+    "|author.displayName|author.display_name|speaker_display_name|sender_display_name"
     "|speaker_id|sender_id|author_id|user|interlocutor|who|nick|character|participant.name",
     start="start|start_time|start_seconds|start_time_seconds",
     end="end|end_time|end_seconds|end_time_seconds",
@@ -29,11 +44,12 @@ CHAT = JsonLayout(
     unspoken=(
         NOT_SAID,
         "role|from|user=tool_calls|tool_call_result|function_call|observation|ipython|agent-action",
-        "system|is_system|is_unsent|isUnsent=true",
+        "system|is_system|is_unsent|isUnsent|isThought=true",
         "is_final|isFinal=false",  # A recogniser's interim result, which a later one repeats.
         "transcriptType|message_type=partial|PartialTranscript",
         "subtype=channel_join|channel_leave",
     ),
+    mend=_as_shown,
 )
 
 
@@ -48,7 +64,24 @@ def _unescaped(text: str) -> str:
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
 
 
-_EXPORT = replace(CHAT, role="", joiner="")
+def _without_tags(text: str) -> str:
+    """Teams sends a message as HTML only if it has a mention, a style or an attachment."""
+    return without_html(f"<p>{text}</p>") if re.search(r"</\w+>|<(?:img|br)\b", text) else text
+
+
+def _without_quotation(text: str) -> str:
+    """Matrix begins a reply with the message that it answers."""
+    return re.sub(r"^> <@.*\n(?:>.*\n)*\n", "", text)
+
+
+_DISCORDS_NOTICES = "|".join(
+    [
+        "RecipientAdd|RecipientRemove|Call|ChannelNameChange|ChannelIconChange|GuildMemberJoin",
+        "ChannelPinnedMessage|ThreadCreated|ThreadStarterMessage|PollResult",
+        *(str(number) for number in range(1, 100) if number not in (19, 20, 23)),
+    ]
+)
+_EXPORT = replace(CHAT, role="", joiner="", mend=None)
 _LANGCHAIN_KINDS = "human|ai|HumanMessage|AIMessage|AIMessageChunk"
 
 CHAT_LAYOUTS = (
@@ -58,7 +91,7 @@ CHAT_LAYOUTS = (
         text="text|blocks.text.text|attachments.text",  # Bots often leave `text` empty.
         joiner="\n",
         speaker="user|username|bot_id",
-        unspoken=("subtype!=bot_message|thread_broadcast|file_share|me_message",),
+        unspoken=("subtype!=bot_message|thread_broadcast|reply_broadcast|file_share|me_message",),
         mend=_unescaped,
     ),
     replace(
@@ -66,7 +99,14 @@ CHAT_LAYOUTS = (
         marks=("author.isBot|author.discriminator", "timestamp"),
         text="content",
         speaker="author.name|author.username",
-        unspoken=("type!=Default|Reply|ChatInputCommand|ContextMenuCommand|0|19|20|23",),
+        unspoken=(f"type={_DISCORDS_NOTICES}",),
+    ),
+    replace(_EXPORT, marks=("ID", "Timestamp", "Contents")),  # Discord's package of one's own data
+    replace(
+        _EXPORT,  # Freshdesk
+        marks=("body_text", "incoming"),
+        text="body_text",
+        speaker="user_id",
     ),
     replace(
         _EXPORT,  # Telegram
@@ -82,11 +122,49 @@ CHAT_LAYOUTS = (
         speaker="sender_name",
         unspoken=("type=Call|Subscribe|Unsubscribe", "call_duration", "users", "is_unsent=true"),
         notice=r"Liked a message|Reacted .{1,20} to your message ?|This poll is no longer .{1,12}"
-        r"|.{1,80} sent an attachment\.|(?:You|{speaker})(?:'s poll has multiple updates"
+        r"|.{1,80} (?:sent an attachment|einen Anhang gesendet|envió un archivo adjunto"
+        r"|enviou um anexo|envoyé une pièce jointe|inviato un allegato)\."
+        r"|(?:You|{speaker})(?:'s poll has multiple updates"
         r"| sent a (?:link|photo)| (?:joined|left) the (?:group|call|video chat)| unsent a message"
         r"| started an? (?:call|video chat|audio call)| named the group .*"
+        r"| liked a message| reacted .{1,20} to your message ?| created a poll: .*"
+        r"| (?:added .{1,200} to|removed .{1,80} from) the group| set (?:the|your) nickname .*"
         r"| changed the (?:group photo|theme to .*))\.?",
         mend=_from_latin1,
+    ),
+    replace(
+        _EXPORT,  # Teams, through Microsoft Graph
+        marks=("messageType", "createdDateTime", "body.contentType"),
+        text="body.content",
+        speaker="from.user.displayName|from.application.displayName|from.user.id",
+        unspoken=("messageType!=message", "deletedDateTime"),
+        mend=_without_tags,
+    ),
+    replace(
+        _EXPORT,  # Matrix
+        marks=("origin_server_ts", "sender", "type"),
+        text="content.body",
+        speaker="sender",
+        unspoken=(
+            "type!=m.room.message",
+            "content.msgtype!=m.text|m.notice|m.emote",
+            'content["m.new_content"]',  # An edit, which repeats its message.
+        ),
+        mend=_without_quotation,
+    ),
+    replace(
+        _EXPORT,  # Gong
+        marks=("speakerId", "sentences.0.text"),
+        text="sentences.text",
+        joiner=" ",
+        start="sentences.0.start",
+        per_second=1000,
+    ),
+    replace(
+        CHAT,  # Claude Code's sessions
+        marks=("message.role", "sessionId", "uuid"),
+        speaker="message.role|type",
+        unspoken=("type!=user|assistant", "isMeta=true", "isCompactSummary=true"),
     ),
     replace(
         CHAT,  # ChatGPT

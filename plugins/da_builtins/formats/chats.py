@@ -28,10 +28,18 @@ from da_builtins.formats.message_lists import (
     with_replies,
     without,
 )
-from da_builtins.formats.message_text import text_of
+from da_builtins.formats.message_text import text_of, without_unsaid
 from da_builtins.formats.notation import tidy_name
 from da_builtins.formats.notices import system_speaks
-from da_builtins.formats.paths import Steps, alternatives, follow, holding, holding_any, holds_all
+from da_builtins.formats.paths import (
+    Steps,
+    alternatives,
+    follow,
+    holding,
+    holding_any,
+    holds_all,
+    value_at,
+)
 from da_builtins.formats.records import is_dialog_jsonl, own_key
 from da_builtins.formats.times import SINCE_1970, are_milliseconds, are_times_of_day, cell_seconds
 from da_builtins.formats.turns import joined_if_words
@@ -114,10 +122,10 @@ def read_chat(
             if turn:
                 spoken.append(message)
             # A vendor's empty text is to be trusted, and so is the user's path where nobody speaks.
-            elif (layout.joiner is None or not paths.text) and (
-                "text" not in options.columns or _take(message, {}, paths.speaker) is not None
-            ):
-                wordless.append((place, message))
+            elif (
+                layout.joiner is None or all(follow(message, e) is None for e in paths.text)
+            ) and ("text" not in options.columns or _take(message, {}, paths.speaker) is not None):
+                wordless.append((place, without_unsaid(message)))
         read.append(turn or message)
     turns = [each for each in read if isinstance(each, Turn)]
     if not turns and (fault := vendors_error(about)):
@@ -138,12 +146,21 @@ def read_chat(
     check(reading, options)
     if are_html([turn.text for turn in turns[:SAMPLE]]):
         read = [changed(e, text=without_html(e.text)) if isinstance(e, Turn) else e for e in read]
-    groups = by_conversation(ids, read)
+    groups = by_conversation(_without_tool_calls(ids, read), read)
     return [
         dialog
         for number, (id, items) in enumerate(groups.items())
         for whole in _dialog(id, items, {} if number else about, len(groups) == 1)
         for dialog in with_described_speakers(whole, options)
+    ]
+
+
+def _without_tool_calls(ids: list[Any], read: list[Any]) -> list[Any]:
+    """A `call_id` that no turn has is that of a tool's call, and begins no conversation."""
+    spoken = {id for id, each in zip(ids, read) if isinstance(each, Turn)}
+    return [
+        id if id in spoken or id != value_at(each, "call_id|callId") else None
+        for id, each in zip(ids, read)
     ]
 
 
@@ -211,7 +228,7 @@ def _turn(
     if layout.mend:
         text, speaker = layout.mend(text), speaker and layout.mend(str(speaker))
     speaker = tidy_name(speaker)
-    if layout.notice and _is_notice(text, speaker or "", layout.notice):
+    if not text or (layout.notice and _is_notice(text, speaker or "", layout.notice)):
         return None
     if not (rest := without(rest, steps)):
         return Turn(text, speaker, None, *times, role=role)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from unicodedata import normalize
 
+from da_builtins.formats.notation import ROLE
 from da_builtins.formats.times import cell_seconds
 from da_component.plugin import InputError, SettingsError, limits, suggest
 
@@ -16,20 +18,23 @@ _NAMES = {
         "text utterance transcript transcription message content sentence speech line "
         "utterancetext messagetext turntext unittext transcripttext texte texto",
         "body words said dialogue dialog unit caption comment messagebody commentbody plainbody "
-        "bodytext textbody commenttext messagecontent msg",
+        "bodytext textbody commenttext messagecontent msg nachricht mensaje mensagem "
+        "messaggio bericht kommentar commentaire comentario",
     ),
     "speaker": (
         "speaker speakername speakerlabel sprecher locuteur hablante",
         "speakerid spk who participant sender from author caller party person character name role "
         "user username authorname sendername fromname commentauthor createdby postedby authorid "
-        "interlocutor senderid authortype sendertype",
+        "interlocutor senderid authortype sendertype createdbyname absender autor auteur "
+        "expediteur remitente remetente autore mittente afzender direction",
     ),
     "dialog": (
         "dialog dialogue conversation dialogid dialogueid conversationid convid callid chatid "
         "meetingid interviewid transcriptid",
         "threadid ticketid ticketnumber ticketno caseid casenumber issuekey interactionid "
         "call chat meeting interview session sessionid conversationno recording file filename "
-        "thread ticket conversationuuid conversationnumber callsid roomid",
+        "thread ticket conversationuuid conversationnumber callsid roomid ticketnr "
+        "ticketnummer incidentnumber incidentid",
     ),
     "turn": ("turn turnid turnno turnnumber turnindex", ""),
     "unit": ("unit", ""),
@@ -56,7 +61,7 @@ _FROM_ZERO = re.compile(r"0?0:\d")
 
 @lru_cache(1024)
 def _key(header: str) -> str:
-    key = _NOT_LETTERS.sub("", header).lower()
+    key = _NOT_LETTERS.sub("", normalize("NFD", header)).lower()  # Accents go with the marks.
     bare = _TIME_UNIT.sub("", key)
     return bare if bare in _KNOWN["start"][0] or bare in _KNOWN["end"][0] else key
 
@@ -128,6 +133,7 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
         if not found and not ours:
             found = [p for name in weak for p in free if keys[p] == name]
             found = [p for p in found if _fits(role, _cells(rows, p), False)]
+            found = [p for p in found if keys[p] != "direction" or _are_roles(_cells(rows, p))]
             if role == "text" and len(found) > 1 and keys[found[0]] == keys[found[1]]:
                 raise InputError(
                     f"several columns are headed {header[found[0]][:40]!r}; give each message a "
@@ -135,6 +141,9 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
                 )
         if found:
             roles[role] = found[0]
+    if "text" not in roles and {"speaker", "value"} <= set(keys):  # Alone, it may be any value.
+        place = keys.index("value")
+        roles |= {"text": place} if _fits("text", _cells(rows, place), False) else {}
     if "text" not in roles:
         raise InputError(
             f"none of the columns {_listed([cell for cell in header if cell], 'and')} is known as "
@@ -188,6 +197,10 @@ def _fits(role: str, cells: list[str], strong: bool) -> bool:
             return bool(cells and _FROM_ZERO.match(cells[0]))
         return not cells or any(map(_ELAPSED.fullmatch, cells))
     return role != "channel" or all(cell.isdecimal() and len(cell) < 3 for cell in cells)
+
+
+def _are_roles(cells: list[str]) -> bool:
+    return all(map(ROLE.fullmatch, cells))
 
 
 def _listed(names: Sequence[str], last_word: str) -> str:

@@ -73,6 +73,8 @@ def chats_in(node: Any, layout: JsonLayout, depth: int = 0) -> list[tuple[Messag
         about = without(node, steps)
         if not inner and steps == ("comments",) and is_message(about, layout):
             return [({"id": about.get("id")} if "id" in about else {}, [about, *messages])]
+        if not inner and steps[0] == "conversation_parts" and "source" in about:  # Intercom
+            return [(without(about, ("source",)), [about["source"], *messages])]
         if not inner and layout.messages == CHAT.messages and "history" in steps[-1].lower():
             return [_with_latest(about, messages, layout)]
         return inner or [(about, messages)]

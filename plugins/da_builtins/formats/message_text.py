@@ -10,6 +10,7 @@ from da_component.plugin import InputError, ReadOptions
 _KEYS = ("text", "transcript", "refusal", "value", "parts", "content")
 _NOT_SAID = re.compile(
     r"tool|function|thinking|thought|reasoning|image|file|document|search|code|asset|context"
+    r"|inline|video"
 )
 _CLOSING_MARKS = ".,;:!?)]}%…。，！？"
 _DEEPEST = 5
@@ -41,7 +42,7 @@ def _parts(content: Any, path: Steps, depth: int = 0) -> list[tuple[Any, str]]:
     for part in content if type(content) is list else [content]:
         if type(part) is str:
             found += [(part, part)] * bool(part)
-        elif type(part) is dict and not _is_unsaid(part):
+        elif type(part) is dict and not _is_unsaid(part, listed=part is not content):
             key = next((key for key in _KEYS if part.get(key) is not None), None)
             if key and depth < _DEEPEST:
                 found += [(part, text) for _, text in _parts(part[key], (*path, key), depth + 1)]
@@ -54,9 +55,23 @@ def _parts(content: Any, path: Steps, depth: int = 0) -> list[tuple[Any, str]]:
     return found
 
 
-def _is_unsaid(part: dict[str, Any]) -> bool:
+def without_unsaid(node: Any, depth: int = 0) -> Any:
+    """A message without the parts that say themselves that they are no speech."""
+    if depth < _DEEPEST and type(node) is dict:
+        return {key: without_unsaid(value, depth + 1) for key, value in node.items()}
+    if type(node) is list:
+        return [
+            part for part in node if type(part) is not dict or not _is_unsaid(part, listed=True)
+        ]
+    return node
+
+
+def _is_unsaid(part: dict[str, Any], listed: bool) -> bool:
     kind = part.get("type") or part.get("content_type")
     if part.get("thought") is True:
         return True
+    if kind is None and listed and all(part.get(key) is None for key in _KEYS):
+        # Gemini and Bedrock name a part's kind by the key of its object.
+        return any(type(v) is dict and _NOT_SAID.search(key.lower()) for key, v in part.items())
     # Telegram's `code` is a style of the sentence's own words.
     return type(kind) is str and kind != "code" and bool(_NOT_SAID.search(kind))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _CUE_TIME = r"(\d{1,3}):(\d\d?):(\d\d?)\.(\d{1,3})"
 _CUE_TIMES = re.compile(rf"^{_CUE_TIME} --> {_CUE_TIME}", re.MULTILINE)
@@ -25,6 +25,12 @@ _EVERYDAY_WORD = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 80
+_SPEECH = re.compile(
+    r"(?i:\b(?:I|you|your|hello|hi|hey|thanks?|please|sorry|welcome|good (?:morning|afternoon"
+    r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s|danke?|gracias|merci|grazie|obrigad[oa]"
+    r"|this is)\b)|\b(?:we|my|me|our|is|are|can|seems|speaking)\b|, [a-z]+ [a-z]+|(?:\b[a-z]+ ){6}"
+)
+SENTENCE_ENDS = tuple(".?!…。？！")
 ROLE = re.compile(
     r"user|human|customer|client|caller|visitor|guest|patient|student|agent|assistant|bot|ai|system"
     r"|operator|doctor|teacher|interview(?:er|ee)|in(?:bound|coming)?|out(?:bound|going)?"
@@ -55,6 +61,11 @@ def tidy_name(value: object) -> str | None:
     if value is None:
         return None
     return " ".join(str(value).split()) or None if type(value) is not float else f"{value:g}"
+
+
+def has_speech_words(line: str) -> bool:
+    """Whether it has a pronoun, a greeting or a clause, which titles and notices seldom have."""
+    return bool(_SPEECH.search(line, 0, 200))
 
 
 def is_field(label: str) -> bool:
@@ -88,6 +99,20 @@ def split_label(line: str) -> tuple[str, str]:
     if label[:2] == "**":
         words = words.removeprefix("**")
     return label.strip("*[]> \t\u00a0\u200e"), words.strip()
+
+
+def names_with_colons(labels: Sequence[str | None], texts: Sequence[str]) -> dict[str, str]:
+    """Each label that always has one name after it, as in `Room 4: Anna:`, with that name."""
+    seconds: dict[str, str] = {}
+    for label, text in zip(labels, texts):
+        if label and seconds.get(label) != "":
+            second, colon, _ = text.partition(": ")
+            seconds[label] = second if colon and seconds.get(label, second) == second else ""
+    return {
+        label: second
+        for label, second in seconds.items()
+        if is_name(second) and not is_field(second) and labels.count(label) > 1
+    }
 
 
 def names_among(labels: Iterable[str], by_program: bool = True) -> set[str]:

@@ -4,19 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from da_builtins.formats.notation import SENTENCE_ENDS, has_speech_words
+
 EMOJI = "\u2600-\u27bf\U0001f000-\U0001faff"
 
 _CHAT = r"(?:chat|meeting|conversation|call|room|session|group|channel)"
 _CREDIT = re.compile(
     r"\W{0,4}(?:This editable transcript was computer generated"
     r"|(?:Meeting|Transcription) ended after \d+:"
-    r"|This transcript was exported on "
+    r"|This transcript was exported on |[A-Z][A-Z ]{3,20}: .{1,300} - WATCH: https://"
+    r"|Exported from .{1,80} on \w+ \d\d?, \d{4} at \d|PART \d+ OF \d+ ENDS \["
+    r"|(?<=\[)(?:by|ti|ar|al):.*\]$"  # The tags of an LRC file.
     r"|Transcribed (?:by|with) (?:https?://)?\S+\.[a-z]{2,4}(?:\W*$|\. Go Unlimited))"
 )
 _CLOSING = re.compile(r"(?=.{0,20}(?i:tran?s[ck]ri))[^:]{9,60} \d\d:\d\d:\d\d(?: \w{1,12})?")
 _STATUS = re.compile(
-    r"(?:\*\*\*|-!-|-->|<--) .*\b(?:joined|left|quit|known as|started|ended|transferred)\b.*"
-    rf"|--- .* ---|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
+    r"(?:\*\*\*|-->|<--) .*\b(?:joined|left|quit|known as|started|ended|transferred)\b.*"
+    r"|--- (?:Log opened|Log closed|Day changed) .*|-!- .*"
+    r"|(?!I |We )[^\W\d][^.?!:]{0,80} (?:started|stopped) transcription"
+    rf"|-{{3,}} .* -{{3,}}|---+|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
     rf"|(?i:(?:end|start) of (?:the )?(?:transcript|recording|audio|interview|file|{_CHAT}))"
     rf"|(?:{_CHAT.title()}|Recording) (?i:started|ended|closed)(?:\W.{{0,12}}\d.*)?)\W{{0,4}}"
 )
@@ -24,6 +30,9 @@ _EVENT = re.compile(
     rf"(?:has )?(?:joined|left|entered|exited|ended) the {_CHAT}\W{{0,4}}"
     # Teams's `started transcription`, in several languages.
     r"|(?:\w+ ){1,3}(?i:trans[ck]ri|trascri)(?:p[tc]|z|ç)\w+(?: \w+)?|\w{0,4}文字起こし\w{1,9}"
+)
+_ANNOUNCEMENT = re.compile(
+    r"(?:\*+|-->|<--|--|==+) .*|(?=[A-Z]).*\b(?i:chat|conversation|ticket|visitor|agent|queue)\b.*"
 )
 _THE_CHAT = re.compile(f" the {_CHAT}")
 _LONGEST = 160
@@ -49,6 +58,14 @@ def is_closing(line: str) -> bool:
 def is_notice(line: str, names: Collection[str | None]) -> bool:
     """Of a line that bears no speaker's label, in a conversation of these names."""
     return len(line) < _LONGEST and (bool(_STATUS.fullmatch(line)) or tells_of(line, names))
+
+
+def is_announcement(text: str) -> bool:
+    """Of a chat's line that has a time of day and no sender, in whatever wording."""
+    if len(text) > _LONGEST or text.endswith("?"):
+        return False
+    spoken = text[:1].islower() or text.endswith(SENTENCE_ENDS) or has_speech_words(text)
+    return not spoken or bool(_ANNOUNCEMENT.fullmatch(text))
 
 
 def tells_of(line: str, names: Collection[str | None]) -> bool:

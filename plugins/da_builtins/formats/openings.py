@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 from operator import attrgetter
 
-from da_builtins.formats.notation import is_field, is_name, names_among, tidy_name
+from da_builtins.formats.notation import SENTENCE_ENDS, is_field, is_name, names_among, tidy_name
+from da_builtins.formats.notices import is_notice
 from da_builtins.formats.patterns import DIRECTION_MARKS, Fields, Line, Pattern, pattern_of
 from da_builtins.formats.text_layouts import LAYOUTS, NAMED_LINES, TextLayout
 from da_component.plugin import InputError
@@ -17,7 +18,6 @@ _AROUND_NAME = "*[]<>~ \t\u00a0\u202f" + DIRECTION_MARKS
 _TIME_OF_DAY = re.compile(r"(?:0?[1-9]|[12]\d):\d\d(?:\s?[AP]M)?", re.IGNORECASE)
 _GAP = re.compile(r"\t|\s\s")  # Programs set a time apart, and writers do not.
 _STAMP_OF, _MASKED, _PLAIN = attrgetter("stamp"), attrgetter("masked"), attrgetter("plain")
-SENTENCE_ENDS = tuple(".?!…。？！")
 
 
 @dataclass(slots=True)
@@ -49,7 +49,7 @@ def openings_in(
                 if not layout.dated or fields["dated"]:
                     stop = place + len(pattern.timed)
                     label = (fields.pop("speaker", None) or "").strip(_AROUND_NAME)
-                    speaker = tidy_name(label)
+                    speaker = tidy_name(label.lstrip(layout.name_marks))
                     openings.append(Opening(place, stop, speaker, fields.pop("text") or "", fields))
                 break
     return openings
@@ -64,8 +64,13 @@ def _may_begin(pattern: Pattern, lines: Sequence[Line]) -> bool:
     return any(map(pattern.expressions[0].match, marked))
 
 
+def sample_of(lines: Sequence[Line]) -> list[Line]:
+    """The lines that show the layout. In a chat's log, notices may outnumber them."""
+    return [line for line in lines[:_SAMPLE_LINES] if not is_notice(line.unstamped, ())]
+
+
 def find_layout(lines: Sequence[Line]) -> TextLayout:
-    sample = lines[:_SAMPLE_LINES]
+    sample = sample_of(lines)
     labelled = [each for each in openings_in(sample, NAMED_LINES) if each.speaker]
     return next((each for each in LAYOUTS if _fits(each, sample, labelled)), NAMED_LINES)
 
@@ -166,10 +171,16 @@ def true_openings(
     stamped = len(kept) - unstamped
     if stamped == len(bare) and _are_appointments(bare, lines):
         said = bare
-    elif stamped > 1 and len(said) >= unstamped:
+    elif stamped > 1 and len(said) >= unstamped and not _are_bracketed(kept):
         said = []
     in_speech = {each.place for each in said}
     return [each for each in kept if each.place not in in_speech]
+
+
+def _are_bracketed(openings: list[Opening]) -> bool:
+    """Whether the speakers' stamps are all in brackets, so that a bare time is none."""
+    named = [each for each in openings if each.speaker]
+    return bool(named) and all(each.fields.get("open") for each in named)
 
 
 def _is_set_apart(opening: Opening, lines: Sequence[Line]) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 
 Steps = tuple[str, ...]
 
-_STEP = re.compile(r"[^.\[\]]+")
+_STEP = re.compile(r'\["([^"]+)"\]|([^.\[\]]+)')
 _CONDITION = re.compile(r"(!?)(.*?)(?:(!?=)(.*))?")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _DEEPEST = 8
@@ -19,7 +19,7 @@ _MOST_ITEMS = 200
 
 @lru_cache(1024)
 def alternatives(path: str) -> tuple[Steps, ...]:
-    return tuple(tuple(_STEP.findall(each)) for each in path.split("|") if each)
+    return tuple(tuple(map("".join, _STEP.findall(each))) for each in path.split("|") if each)
 
 
 @lru_cache(1024)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from unicodedata import normalize
 
 from da_builtins.formats.times import CLOCK
 from da_component.plugin import SettingsError
@@ -26,9 +27,13 @@ _DATE = (
 # Without a year, a date is one only where a program would put it.
 _DAY = (
     rf"(?:^|(?<=\[))(?:{_WEEKDAY})?(?:\d\d?[/.]\d\d?\.?,|{_ENGLISH_MONTH} \d\d?,?"
-    rf"|\d\d? {_ENGLISH_MONTH},?) |(?<=\[)Yesterday |(?<=— )(?:Today|Yesterday) at "
+    rf"|\d\d? {_ENGLISH_MONTH},?) |(?<=— )(?:Today|Yesterday) at "
+    rf"|(?<=\[)(?:Yesterday |{_WEEKDAY}|\d\d?/\d\d? )"
 )
-_HALF_DAY = r"\s?(?:[AaPp]\.?\s?[Mm]\b\.?|[上下]午|Uhr\b|(?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b(?!:))"
+_HALF_DAY = (
+    r"\s?(?:[AaPp]\.?\s?[Mm]\b\.?|[上下]午|Uhr\b|(?:UTC|GMT|[A-Z]{1,2}[SDE]T)\b(?!:)"
+    r"|(?:Africa|America|Asia|Australia|Europe|Pacific)/\w+)"
+)
 # Between a date and its time, and before the mark that closes them, a locale may put any word.
 _ANY_HALF_DAY = r"(?!\s[A-Z][a-z])[^\d\n:\[\]<]{1,16}?(?=\]|\s[-–]\s[^:]{1,80}:)"
 _DATED = (
@@ -147,6 +152,7 @@ class Pattern:
 @lru_cache(256)
 def pattern_of(written: str, speakers: tuple[str, ...] = ()) -> Pattern:
     """`\\n` parts lines and `\\t` is a tab, whether they are typed so or are the characters."""
+    written, speakers = normalize("NFC", written), tuple(normalize("NFC", e) for e in speakers)
     lines = written.split("\n") if "(?P<" in written else re.split(r"\n|\\n", written)
     if not speakers and lines[0] == "{speaker}" and lines[1:] in ([], ["{text}"]):
         lines[0] = _LONE_NAME

@@ -232,18 +232,63 @@ class Speechmatics(Recogniser):
     )
 
 
+_REV = JsonLayout(
+    marks=("monologues",),
+    messages="monologues",
+    words="elements",
+    word="value",
+    punctuation="type=punct",
+    unspoken=("type=unknown|tag",),
+    speaker="speaker_info.display_name|speaker_name|speaker",
+    start="ts|timestamp",
+    end="end_ts|end_timestamp",
+)
+
+
 class Rev(Recogniser):
     layouts = (
+        replace(
+            _REV,
+            marks=("type=partial|final", "elements"),
+            messages=RECORDS,
+            repeated=("type=partial|connected",),
+            speaker="speaker_id",
+        ),
+        _REV,
+    )
+
+
+class Vosk(Recogniser):
+    layouts = (
+        replace(
+            _TIMED,
+            marks=("result.0.conf", "result.0.word"),
+            messages=RECORDS,
+            repeated=("partial",),
+            words="result",
+            word="word",
+        ),
+    )
+
+
+class Meeting(Recogniser):
+    layouts = (
         JsonLayout(
-            marks=("monologues",),
-            messages="monologues",
-            words="elements",
-            word="value",
-            punctuation="type=punct",
-            unspoken=("type=unknown|tag",),
-            speaker="speaker_info.display_name|speaker_name|speaker",
-            start="ts|timestamp",
-            end="end_ts|end_timestamp",
+            marks=("entries.0.startOffset", "entries.0.text"),  # Teams, through Stream
+            messages="entries",
+            text="text",
+            speaker="speakerDisplayName|speakerId",
+            start="startOffset",
+            end="endOffset",
+        ),
+        JsonLayout(
+            marks=("participant", "words.0.start_timestamp"),  # Recall.ai
+            messages=RECORDS,
+            words="words",
+            word="text",
+            speaker="participant.name|participant.id",
+            start="start_timestamp.relative",
+            end="end_timestamp.relative",
         ),
     )
 

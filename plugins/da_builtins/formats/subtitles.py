@@ -4,14 +4,15 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from unicodedata import normalize
 
 from msgspec import Struct
 
 from da_builtins.formats.accounting import SAMPLE, Reading, check
 from da_builtins.formats.conversations import spelt_alike
 from da_builtins.formats.notation import (
-    is_name,
     names_among,
+    names_with_colons,
     split_label,
     tidy_name,
     with_padded_times,
@@ -28,7 +29,7 @@ from da_builtins.formats.turns import (
     timed_words,
     unnamed,
 )
-from da_builtins.formats.voice_marks import NOBODY, NUMBERED_VOICE
+from da_builtins.formats.voice_marks import NOBODY, NUMBERED_VOICE, with_voice_tags
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
 _TIME = r"(?:(\d{1,5}):)?(\d\d?):(\d\d?(?:[.,]\d{1,9})?)"
@@ -50,9 +51,6 @@ _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ESCAPE = re.compile(r"&#?\w{1,32};")
 _HIGHLIGHT = re.compile("<u>|<font ")
 _NEW_VOICE = re.compile(r"[-–—] |>> |-(?=[^\W\d])")
-_CUE_NAME = re.compile(
-    r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"
-)
 _SBV_TIMING = re.compile(r"^(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)[ \t\r]*$", re.MULTILINE)
 _NAMED_CUE = re.compile(r"^[\w/-]{1,80}\n[\d:.]{9,12} --> [\d:.]{9,12}\s", re.MULTILINE)
 _TAGGED_CUE = re.compile(r"-->[^\n]{1,200}\n<v[ .]")
@@ -83,7 +81,7 @@ class WebVtt:
         return bool(cued) and not source.is_json and not _SRT_START.match(head)
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        cues = _cues(self.text(source))
+        cues = _cues(normalize("NFC", self.text(source)))
         if "><c>" in source.text:
             cues = _without_repeated_lines(cues)
         elif _HIGHLIGHT.search(source.text) and _highlight_moves(cues):
@@ -105,7 +103,7 @@ class WebVtt:
             yield Dialog(turns=turns)
 
     def text(self, source: Source) -> str:
-        return _with_voices_from_cue_names(with_padded_times(source.text))
+        return with_voice_tags(with_padded_times(source.text))
 
     def turns(self, runs: list[Run]) -> list[Turn]:
         return unnamed(interleave(runs))
@@ -130,16 +128,6 @@ class Sbv(WebVtt):
         if all(run.speaker for run in runs):
             return unnamed([join_runs([run]) for run in runs if run.words])
         return super().turns(runs)
-
-
-def _with_voices_from_cue_names(text: str) -> str:
-    """Webex names the speaker in a cue's identifier, and so do others, whose identifiers recur."""
-    found = _CUE_NAME.findall(text, 0, 2**14)
-    names = [name for _, name, _ in found if name]
-    recur = len(set(names)) < len(names) and all(map(is_name, names))
-    if not (recur or any(webex for webex, _, _ in found)):
-        return text
-    return _CUE_NAME.sub(lambda cue: f"\n\n{cue[3]}<v {cue[1] or cue[2]}>", text)
 
 
 def _cues(text: str) -> list[_Cue]:
@@ -296,6 +284,11 @@ def _runs(parts: list[_Part]) -> Iterator[Run]:
     ):
         part.label = label
     names = _names(parts)
+    seconds = names_with_colons([p.label for p in parts], [p.words for p in parts]) if names else {}
+    for part in parts if seconds else ():
+        if part.label in names and (second := seconds.get(part.label)):
+            part.label, part.words = f"{part.label}: {second}", part.words[len(second) + 2 :]
+            names.add(part.label)
     opening = [part.label in names or part.tagged for part in parts if part.start is not None]
     # Where nearly every cue has a name, one without is by someone unknown. Else it goes on.
     always_named = sum(opening) >= 0.9 * len(opening)

@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, groupby
 from typing import Any
+from unicodedata import normalize
 
 from da_builtins.formats.accounting import Reading, check
 from da_builtins.formats.conversations import by_conversation, spelt_alike
-from da_builtins.formats.notation import is_field, is_foreign, with_padded_times
-from da_builtins.formats.notices import is_closing, is_credit, is_notice, programs_own
+from da_builtins.formats.headings import below_heading, without_surroundings
+from da_builtins.formats.notation import is_foreign, names_with_colons, with_padded_times
+from da_builtins.formats.notices import is_announcement, is_notice, programs_own
 from da_builtins.formats.openings import (
-    SENTENCE_ENDS,
     Opening,
     find_layout,
     openings_in,
+    sample_of,
     true_openings,
 )
 from da_builtins.formats.patterns import Line, lines_of
@@ -29,14 +31,7 @@ from da_builtins.formats.times import are_times_of_day, written_seconds
 from da_builtins.formats.turns import VOICE_CHANGE, Run, join_runs, timed_words
 from da_component.plugin import Dialog, InputError, ReadOptions, Source, Turn
 
-_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript")
-_MOST_HEADING_LINES = 20
-_MOST_NOTE_LINES = 300
-_SPEECH = re.compile(
-    r"(?i:\b(?:I|you|your|hello|hi|hey|thanks?|please|sorry|welcome|good (?:morning|afternoon"
-    r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s|danke?|gracias|merci|grazie|obrigad[oa]"
-    r"|this is)\b)|\b(?:we|my|me|our|is|are|can|seems|speaking)\b|, [a-z]+ [a-z]+|(?:\b[a-z]+ ){6}"
-)
+_TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".transcript", ".lrc")
 _TITLE = re.compile("#{1,4} ")
 _VERB = re.compile(r" (?:said|says|wrote|to Everyone)$")
 _MARKDOWN_ESCAPE = re.compile(r"\\(?=[-!#().+_*\[\]=<>&~])")
@@ -54,7 +49,7 @@ class Transcript:
             return False
         if source.suffix in _TEXT_SUFFIXES or users_layout(source.options):
             return True
-        lines = lines_of(source.head)[:40]
+        lines = sample_of(lines_of(source.head))[:40]
         layout = find_layout(lines)
         found = true_openings(openings_in(lines, layout), lines, layout)
         return sum(2 - bool(each.text) for each in found if each.speaker) > len(lines) / 2
@@ -76,9 +71,10 @@ class ZoomChat:
 def read_transcript(
     text: str, options: ReadOptions, layout: TextLayout | None = None
 ) -> list[Dialog]:
+    text = normalize("NFC", text)  # A separate accent is no letter to a pattern.
     if options.speakers and "\n" not in text.strip():  # A whole conversation on one line.
         text = re.sub(rf" (?=(?:{'|'.join(map(re.escape, options.speakers))}): )", "\n", text)
-    notes, lines, credits = _without_surroundings(lines_of(with_padded_times(text)))
+    notes, lines, credits = without_surroundings(lines_of(with_padded_times(text)))
     unspoken: list[Any] = [{"text": line.whole} for line in credits]
     if not layout:
         layout = find_layout(lines) if not options.patterns else None
@@ -88,7 +84,9 @@ def read_transcript(
     openings = true_openings(openings_in(lines, layout, speakers), lines, layout)
     if not openings and lines and users_layout(options):
         raise InputError("no line begins as --pattern or --speaker says; mend the option.")
-    top, openings = _below_heading(lines, openings, layout)
+    top, openings = below_heading(lines, openings, layout)
+    if not users_layout(options):
+        _join_names_with_colons(openings)
     names = _without_verb([each.speaker for each in openings])
     for opening, name in zip(openings, spelt_alike(names)):
         opening.speaker = name
@@ -115,17 +113,11 @@ def read_transcript(
     ]
 
 
-def _without_surroundings(lines: list[Line]) -> tuple[list[Line], list[Line], list[Line]]:
-    """The notes above a heading `Transcript`, the transcript, and its program's credits."""
-    titles = [line.plain.strip("📖 :").lower() for line in lines[:_MOST_NOTE_LINES]]
-    top = titles.index("transcript") if "transcript" in titles else 0
-    top = top if "summary" in titles[:top] else 0
-    last = range(max(top + 1, len(lines) - 3), len(lines))
-    stop = next((place for place in last if is_closing(lines[place].plain)), len(lines))
-    body = lines[top:stop]
-    if credits := [line for line in body if is_credit(line.plain)]:
-        body = [line for line in body if not is_credit(line.plain)]
-    return lines[:top], body, credits + lines[stop:]
+def _join_names_with_colons(openings: list[Opening]) -> None:
+    seconds = names_with_colons([e.speaker for e in openings], [e.text for e in openings])
+    for each in openings if seconds else ():
+        if second := seconds.get(each.speaker or ""):
+            each.speaker, each.text = f"{each.speaker}: {second}", each.text[len(second) + 2 :]
 
 
 def _without_verb(labels: list[str | None]) -> list[str | None]:
@@ -133,33 +125,6 @@ def _without_verb(labels: list[str | None]) -> list[str | None]:
     if all(_VERB.search(label) for label in set(labels) if label):
         return [label and _VERB.sub("", label) for label in labels]
     return labels
-
-
-def _below_heading(
-    lines: Sequence[Line], openings: list[Opening], layout: TextLayout
-) -> tuple[int, list[Opening]]:
-    """How many lines are a title or fields such as `Date:`, and the openings after them."""
-    if layout not in CHAT_EXPORTS and any(each.speaker for each in openings[1:3]):
-        date = openings[0]  # That of the meeting, on a line of its own.
-        if openings[1].stamp and not (date.speaker or date.text or date.fields.get("start")):
-            openings = openings[1:]
-    first = openings[0].place if openings else 0
-    if sum(1 for each in openings[:50] if each.speaker) < 2 or first > _MOST_HEADING_LINES:
-        return 0, openings
-    for place, line in enumerate(lines[:first] if layout not in CHAT_EXPORTS else ()):
-        label, colon, _ = line.plain.partition(":")
-        listed = place and lines[place - 1].plain.isupper()  # As under Otter's `SUMMARY KEYWORDS`.
-        known = listed or (colon and is_field(label.strip("[]"))) or is_notice(line.plain, ())
-        if not known and _is_speech(line.plain):
-            return place, openings
-    return first, openings
-
-
-def _is_speech(line: str) -> bool:
-    label, colon, _ = line.partition(": ")
-    in_sentence = bool(colon) and not label.istitle() and not label.isupper()
-    sentence = line[:1].islower() or line.endswith(SENTENCE_ENDS)
-    return sentence or in_sentence or bool(_SPEECH.search(line, 0, 200))
 
 
 def _entries(
@@ -177,12 +142,17 @@ def _entries(
     stops = [each.place for each in [*loose, *openings][1:]] + [len(lines)]
     entries, left = [], []
     speaker, waiting = None, None
+    announcements = _announcements(lines, openings, layout)
     for opening, stop in zip([*loose, *openings], stops):
         own = [(lines[opening.stop - 1], opening.text)] if opening.text else []
         for line in lines[opening.stop : stop]:
             title = own and line is lines[stop - 1] and _TITLE.match(line.whole)  # Of what follows.
             # In a chat's export, only a line with a stamp can be the program's.
-            if names and not layout.dated and (title or is_notice(line.unstamped, names)):
+            if (
+                names
+                and not layout.dated
+                and (title or line in announcements or is_notice(line.unstamped, names))
+            ):
                 unspoken.append({"text": line.whole})
             else:
                 own.append((line, line.whole))
@@ -191,11 +161,12 @@ def _entries(
             notice.match(text)
             or (layout.dated and _is_event(opening.speaker, names))
             or (names and not opening.speaker and is_notice(text, names))
+            or lines[opening.place] in announcements
         ):
             unspoken.append({"text": " ".join(each.whole for each in lines[opening.place : stop])})
             continue
-        if layout.remark:
-            text = _without_remarks(text, opening, layout.remark, unspoken)
+        if layout.remark and (said := _without_remarks(text, opening, layout, unspoken)) != text:
+            text, own = said, [(own[0][0], words) for words in said.split("\n")]
         if waiting and not opening.stamp:  # The time stood on a line of its own.
             opening.fields = waiting.fields | opening.fields
         waiting = opening if opening.stamp and not opening.speaker and not text else None
@@ -208,15 +179,36 @@ def _entries(
     return entries, left
 
 
-def _without_remarks(text: str, opening: Opening, remark: str, unspoken: list[Any]) -> str:
+def _announcements(lines: Sequence[Line], openings: list[Opening], layout: TextLayout) -> set[Line]:
+    """In a chat where each line begins with its time and its sender, those that have no sender."""
+    sent = [each for each in openings if each.speaker]
+    if layout.by_program or len(sent) < 2 or not all(each.stamp and each.text for each in sent):
+        return set()
+    if not _are_of_day(sent, layout):
+        return set()
+    named = {lines[each.place] for each in sent}
+    bracket = lines[sent[0].place].whole[0].strip("0123456789")
+    found = {
+        line
+        for line in lines[sent[0].place :]
+        if line not in named and (text := line.unstamped) not in ("", line.whole)
+        # A bare time before a word may be a point of an agenda inside a message.
+        if (line.whole[0] == bracket or not text[0].isalnum()) and is_announcement(text)
+    }
+    return found if len(found) < len(sent) else set()
+
+
+def _without_remarks(text: str, opening: Opening, layout: TextLayout, unspoken: list[Any]) -> str:
     def taken(found: re.Match[str]) -> str:
+        if found.lastgroup == "text":
+            return found["text"]
         if found.lastgroup:
-            opening.fields |= found.groupdict()
+            opening.fields[found.lastgroup] = found[found.lastgroup]
         else:
             unspoken.append({"text": found[0].strip("\u200e\n")})
         return ""
 
-    return _remark_of(remark, opening.speaker or "").sub(taken, text)
+    return _remark_of(layout.remark, opening.speaker or "").sub(taken, text)
 
 
 @lru_cache(256)
@@ -235,16 +227,20 @@ def _is_event(label: str | None, names: set[str]) -> bool:
     )
 
 
+def _are_of_day(entries: list[Opening], layout: TextLayout) -> bool:
+    if layout.of_day is not None:
+        return layout.of_day
+    timed = [each for each in entries if each.fields.get("start")]
+    told = any("{start}" in pattern for pattern in layout.patterns)
+    if told or any(each.fields.get("end") for each in timed):
+        return False
+    stamps, texts = [each.fields["start"] or "" for each in timed], [each.text for each in timed]
+    return not timed or are_times_of_day(stamps, texts, layout.earliest_hour)
+
+
 def _turns(entries: list[Opening], layout: TextLayout) -> Iterator[Turn]:
     """A line with a time in the recording is a caption. Any other is a message, and a turn."""
-    timed = [each for each in entries if each.fields.get("start")]
-    of_day = layout.of_day
-    if of_day is None:
-        stamps = [each.fields["start"] or "" for each in timed]
-        told = any("{start}" in pattern for pattern in layout.patterns)
-        spans = any(each.fields.get("end") for each in timed)
-        texts = [each.text for each in timed]
-        of_day = not (told or spans) and are_times_of_day(stamps, texts, layout.earliest_hour)
+    of_day = _are_of_day(entries, layout)
 
     def kind(entry: Opening) -> tuple[str | None, bool]:
         return entry.speaker, not of_day and bool(entry.fields.get("start"))

@@ -19,6 +19,7 @@ _LABEL = re.compile(
 )
 _SIGNATURE = re.compile(r"(?:[(\[]|[-–—] )([^()\[\]]{2,40})[)\]]?$")
 _INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] ))(\w[\w'’-]*(?: \w[\w'’-]*){0,2}): ")
+_LATE_NAME = re.compile(r"[\[(<] ?\d[^\])>]{1,30}[\])>] ?([^:]{1,40}): ")
 _MARKUP = re.compile(r"^[%{']|</?[a-z]+>")
 _AMOUNT = re.compile(r"[£$€]?\d+[.,]\d+ [a-z]{3}")
 _DIGITS = re.compile(r"\d+")
@@ -37,7 +38,9 @@ def unparsed_layout(
     enough = 2 if total == 2 and not names else max(3, share * total / 4)
     for name in () if options.patterns else _stamped_names(names):
         yield f"a stamp, a number or a mark is left in the name {name[:40]!r}; {_PATTERN_HELP}."
-    for place, line in _stamped(lines, set(names), enough):
+    for place, line in chain(
+        _stamped(lines, set(names), enough), _stamped_labels(lines[:SAMPLE], names)
+    ):
         yield f"{place}the stamp of {line[:40]!r} is of a kind not known here; {_PATTERN_HELP}."
     if len(names) < 2 and not options.speakers:
         sample = lines[:SAMPLE]
@@ -109,6 +112,17 @@ def _stamped(
         agenda = len(names) > 1 and alike[-1][0] - alike[0][0] < len(alike) < len(lines) - 1
         if len(alike) >= enough and forward >= 0.75 * (len(alike) - 1) and not agenda:
             yield lines[alike[0][0]]
+
+
+def _stamped_labels(
+    lines: Sequence[tuple[str, str]], names: Counter[str]
+) -> Iterator[tuple[str, str]]:
+    """The first line, if names after stamps outnumber the turns, as where fields began those."""
+    found = [(line, m[1]) for line in lines if ": " in line[1] and (m := _LATE_NAME.match(line[1]))]
+    counts = Counter(label for _, label in found if is_person(label) and not is_field(label))
+    recurring = [count for count in counts.values() if count > 1]
+    if len(recurring) > 1 and sum(recurring) > names.total() > 0:
+        yield found[0][0]
 
 
 def _shape(text: str) -> str:

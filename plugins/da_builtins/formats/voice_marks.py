@@ -1,8 +1,9 @@
-"""The marks of speakers that a recogniser writes inside the text of its segments."""
+"""The marks of speakers that programs write in and around their segments and captions."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from da_builtins.formats.notation import is_name
 from da_builtins.formats.openings import openings_in
 from da_builtins.formats.patterns import lines_of
 from da_builtins.formats.text_layouts import users_layout
@@ -16,6 +17,29 @@ NOBODY = UNNAMED + "nobody"
 
 _NEW_VOICE = ">> "
 _ANY_MARK = re.compile(rf"[(\[](?:{_NUMBER}|SPEAKER_TURN)[)\]]")
+_CUE_NAME = re.compile(
+    r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"
+)
+_BRACKETED_NAME = re.compile(r"(-->.*\n)\((.{0,80})\) *\n(?=.)")
+
+
+def with_voice_tags(captions: str) -> str:
+    """With a voice tag in place of each name that a program has put elsewhere in a cue."""
+    names = [name for _, name in _BRACKETED_NAME.findall(captions, 0, 2**14)]
+    # Meet has a line `(Anna Lee)` in every cue. A film has `(Applause)` in a few.
+    if len(names) > max(1, 0.8 * captions.count("-->", 0, 2**14)) and any(map(is_name, names)):
+        return _BRACKETED_NAME.sub(lambda cue: f"{cue[1]}<v {cue[2] or NOBODY}>", captions)
+    return _with_voices_from_cue_names(captions)
+
+
+def _with_voices_from_cue_names(text: str) -> str:
+    """Webex names the speaker in a cue's identifier, and so do others, whose identifiers recur."""
+    found = _CUE_NAME.findall(text, 0, 2**14)
+    names = [name for _, name, _ in found if name]
+    recur = len(set(names)) < len(names) and all(map(is_name, names))
+    if not (recur or any(webex for webex, _, _ in found)):
+        return text
+    return _CUE_NAME.sub(lambda cue: f"\n\n{cue[3]}<v {cue[1] or cue[2]}>", text)
 
 
 def without_voice_marks(
