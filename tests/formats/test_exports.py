@@ -55,6 +55,7 @@ ONLY_SIGNS = {
     "teams_graph.json": {"displayName"},
     "teams_stream.json": {"speakerDisplayName"},
     "instagram_notices.json": {"timestamp_ms"},
+    "messenger_edited.json": {"timestamp_ms"},
     "recall.json": {"name"},
     "vcon.json": {"name", "originator", "parties"},
 }

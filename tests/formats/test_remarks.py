@@ -79,3 +79,15 @@ def test_a_direction_is_the_speaker_and_a_phone_number_the_conversation(read):
     with pytest.raises(InputError, match="dialog=Phone"):
         read("a.csv", table)
     assert read("a.csv", table, columns={"dialog": "Phone"})[1].turns[0].speaker == "inbound"
+
+
+@pytest.mark.parametrize(
+    ("line", "odd"),
+    [
+        ("[04.05.2024 21:1{n}] {name}: {text}", "[04.05.2024 21:19 / 21:20] Mira Holt: Good."),
+        ("May 04, 2024  9:1{n} PM\n{name}\n{text}", "May 04, 2024  9:19 PM (seen)\nBo Li\nGood."),
+    ],
+)
+def test_one_message_with_another_stamp_is_neither_dropped_nor_merged(read, line, odd):
+    with pytest.raises(InputError, match="--pattern"):
+        read("a.txt", written(line) + odd)

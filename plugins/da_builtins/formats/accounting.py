@@ -14,7 +14,7 @@ from typing import Any
 from da_builtins.formats.given_names import has_given_name
 from da_builtins.formats.notation import ROLE, is_name, is_person
 from da_builtins.formats.paths import Steps, holds_all, leaves, plain_key, value_at
-from da_builtins.formats.unparsed import SAMPLE, names_in_cells, unparsed_layout
+from da_builtins.formats.unparsed import SAMPLE, names_in_cells, unopened_turns, unparsed_layout
 from da_component.plugin import InputError, ReadOptions, Turn
 
 _ERRORS = "error.message|error.msg|err_msg|error_message|errorMessage|failure_detail|error"
@@ -293,6 +293,8 @@ def _lost_layout(reading: Reading, options: ReadOptions) -> Iterator[str]:
     names = Counter(turn.speaker for turn in reading.turns if turn.speaker)
     if reading.lines or reading.line_count:
         yield from unparsed_layout(reading.lines, reading.line_count, names, options)
+        stamps = ((turn.extra or {}).get("timestamp", "") for turn in reading.turns[:SAMPLE])
+        yield from () if options.patterns else unopened_turns(reading.lines, stamps)
     if not (options.speakers or options.patterns or options.columns.get("speaker") == ""):
         long = [(place, text.split("\n")) for place, text in reading.cells if "\n" in text]
         if lines := [(place, line) for place, own in long for line in own]:

@@ -124,20 +124,23 @@ CHAT_LAYOUTS = (
         notice=r"Liked a message|Reacted .{1,20} to your message ?|This poll is no longer .{1,12}"
         r"|.{1,80} (?:sent an attachment|einen Anhang gesendet|envió un archivo adjunto"
         r"|enviou um anexo|envoyé une pièce jointe|inviato un allegato)\."
-        r"|(?:You|{speaker})(?:'s poll has multiple updates"
+        r"|You are now connected on Messenger\.?|(?:You|{speaker})(?:'s poll has multiple updates"
         r"| sent a (?:link|photo)| (?:joined|left) the (?:group|call|video chat)| unsent a message"
         r"| started an? (?:call|video chat|audio call)| named the group .*"
         r"| liked a message| reacted .{1,20} to your message ?| created a poll: .*"
         r"| (?:added .{1,200} to|removed .{1,80} from) the group| set (?:the|your) nickname .*"
         r"| changed the (?:group photo|theme to .*))\.?",
-        mend=_from_latin1,
+        mend=lambda text: _from_latin1(text).removesuffix(" (edited)"),
     ),
     replace(
         _EXPORT,  # Teams, through Microsoft Graph
         marks=("messageType", "createdDateTime", "body.contentType"),
         text="body.content",
         speaker="from.user.displayName|from.application.displayName|from.user.id",
-        unspoken=("messageType!=message", "deletedDateTime"),
+        unspoken=(
+            "messageType=systemEventMessage|chatEvent|typing|unknownFutureValue",
+            "deletedDateTime",
+        ),
         mend=_without_tags,
     ),
     replace(

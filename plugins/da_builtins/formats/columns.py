@@ -26,7 +26,7 @@ _NAMES = {
         "speakerid spk who participant sender from author caller party person character name role "
         "user username authorname sendername fromname commentauthor createdby postedby authorid "
         "interlocutor senderid authortype sendertype createdbyname absender autor auteur "
-        "expediteur remitente remetente autore mittente afzender direction",
+        "expediteur remitente remetente autore mittente afzender updatername direction",
     ),
     "dialog": (
         "dialog dialogue conversation dialogid dialogueid conversationid convid callid chatid "

@@ -8,6 +8,7 @@ from da_builtins.formats.paths import Steps
 from da_component.plugin import InputError, ReadOptions
 
 _KEYS = ("text", "transcript", "refusal", "value", "parts", "content")
+_SOUND = ("audio", "input_audio", "data")
 _NOT_SAID = re.compile(
     r"tool|function|thinking|thought|reasoning|image|file|document|search|code|asset|context"
     r"|inline|video"
@@ -47,7 +48,7 @@ def _parts(content: Any, path: Steps, depth: int = 0) -> list[tuple[Any, str]]:
             if key and depth < _DEEPEST:
                 found += [(part, text) for _, text in _parts(part[key], (*path, key), depth + 1)]
             else:
-                rest = {key: value for key, value in part.items() if key not in ("audio", "data")}
+                rest = {key: value for key, value in part.items() if key not in _SOUND}
                 check(Reading(wordless=[("", {".".join(path): rest})]), ReadOptions())
                 untyped = part is content and not depth and "type" not in part
                 if untyped or part.get("type") == "text":

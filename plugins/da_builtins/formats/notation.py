@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from unicodedata import normalize
 
 _CUE_TIME = r"(\d{1,3}):(\d\d?):(\d\d?)\.(\d{1,3})"
 _CUE_TIMES = re.compile(rf"^{_CUE_TIME} --> {_CUE_TIME}", re.MULTILINE)
@@ -16,6 +18,7 @@ _FIELD = re.compile(
     r"|.*\b(?:19|20)\d\d",  # Of a date before its time, as in `March 12, 2024, 10:01AM`.
     re.IGNORECASE,
 )
+_OUTSIDE_SETS = re.compile(r"(\\.|\[(?:\\.|[^\]\\])*\])| ")
 _ASIDE = re.compile(r"\([^()]*\)")
 _PARTICLES = frozenset("al bin da de del der di du el la le van von & - /".split())  # noqa: SIM905
 _NUMBERED = re.compile(r"[\w.@'’-]+(?: (?:\d+|\w))?")
@@ -25,6 +28,7 @@ _EVERYDAY_WORD = re.compile(
     re.IGNORECASE,
 )
 _LONGEST_LABEL = 80
+PHONE = re.compile(r"\+\d[\d ()-]{6,20}")
 _SPEECH = re.compile(
     r"(?i:\b(?:I|you|your|hello|hi|hey|thanks?|please|sorry|welcome|good (?:morning|afternoon"
     r"|evening|day)|hallo|bonjour|hola|guten|buen[oa]s|danke?|gracias|merci|grazie|obrigad[oa]"
@@ -60,12 +64,20 @@ def tidy_name(value: object) -> str | None:
     """A speaker's name or number, without stray spaces and without the `.0` of a spreadsheet."""
     if value is None:
         return None
-    return " ".join(str(value).split()) or None if type(value) is not float else f"{value:g}"
+    if type(value) is float:
+        return f"{value:g}"
+    return " ".join(normalize("NFC", str(value)).split()) or None
 
 
 def has_speech_words(line: str) -> bool:
     """Whether it has a pronoun, a greeting or a clause, which titles and notices seldom have."""
     return bool(_SPEECH.search(line, 0, 200))
+
+
+@lru_cache(256)
+def with_any_spaces(expression: str) -> re.Pattern[str]:
+    """Its spaces also match the no-break ones of text that was copied from a page."""
+    return re.compile(_OUTSIDE_SETS.sub(lambda found: found[1] or "[ \u00a0\u202f]", expression))
 
 
 def is_field(label: str) -> bool:
@@ -106,7 +118,7 @@ def names_with_colons(labels: Sequence[str | None], texts: Sequence[str]) -> dic
     seconds: dict[str, str] = {}
     for label, text in zip(labels, texts):
         if label and seconds.get(label) != "":
-            second, colon, _ = text.partition(": ")
+            second, colon, _ = text[:100].replace("\u00a0", " ").partition(": ")
             seconds[label] = second if colon and seconds.get(label, second) == second else ""
     return {
         label: second
@@ -127,6 +139,7 @@ def names_among(labels: Iterable[str], by_program: bool = True) -> set[str]:
         for label, count in counts.items()
         if (len(label.split()) <= 8 and every_line and (by_program or count > 1))
         or (len(label.split()) <= 4 and count > 1 and count >= lines / 20)
+        or PHONE.fullmatch(label)
         or (_NUMBERED.fullmatch(label) and (count > 1 or not capitalised or not unlabelled))
     }
     # `OK` may be someone's initials, but only if it comes again, and among other names.

@@ -4,24 +4,25 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from da_builtins.formats.notation import SENTENCE_ENDS, has_speech_words
+from da_builtins.formats.notation import SENTENCE_ENDS, has_speech_words, with_any_spaces
 
 EMOJI = "\u2600-\u27bf\U0001f000-\U0001faff"
 
 _CHAT = r"(?:chat|meeting|conversation|call|room|session|group|channel)"
-_CREDIT = re.compile(
+_CREDIT = with_any_spaces(
     r"\W{0,4}(?:This editable transcript was computer generated"
     r"|(?:Meeting|Transcription) ended after \d+:"
-    r"|This transcript was exported on |[A-Z][A-Z ]{3,20}: .{1,300} - WATCH: https://"
+    r"|This transcript was exported on |[A-Z][A-Z\s]{3,20}: .{1,300} [-–] WATCH: https://"
     r"|Exported from .{1,80} on \w+ \d\d?, \d{4} at \d|PART \d+ OF \d+ ENDS \["
-    r"|(?<=\[)(?:by|ti|ar|al):.*\]$"  # The tags of an LRC file.
     r"|Transcribed (?:by|with) (?:https?://)?\S+\.[a-z]{2,4}(?:\W*$|\. Go Unlimited))"
 )
 _CLOSING = re.compile(r"(?=.{0,20}(?i:tran?s[ck]ri))[^:]{9,60} \d\d:\d\d:\d\d(?: \w{1,12})?")
-_STATUS = re.compile(
+_STATUS = with_any_spaces(
     r"(?:\*\*\*|-->|<--) .*\b(?:joined|left|quit|known as|started|ended|transferred)\b.*"
     r"|--- (?:Log opened|Log closed|Day changed) .*|-!- .*"
     r"|(?!I |We )[^\W\d][^.?!:]{0,80} (?:started|stopped) transcription"
+    r"|(?:[A-ZÀ-Ü][\w'’,-]+ ){2,4}(?:\w+ ){0,3}"
+    r"(?:Transkription|la trans?cri\w+|a transcrição)(?: \w+)?"
     rf"|-{{3,}} .* -{{3,}}|---+|[-=_*~]{{5,}}|\W{{0,4}}(?:Page \d+ of \d+"
     rf"|(?i:(?:end|start) of (?:the )?(?:transcript|recording|audio|interview|file|{_CHAT}))"
     rf"|(?:{_CHAT.title()}|Recording) (?i:started|ended|closed)(?:\W.{{0,12}}\d.*)?)\W{{0,4}}"
@@ -40,7 +41,9 @@ _MACHINES = frozenset(["assistant", "ai", "gpt", "bot", "model"])
 
 NOT_SAID = (
     "type|kind|message_type|event_type=system|notice|placeholder|function_call"
-    "|function_call_output|reasoning|tool_call|tool_result|tool_use"
+    "|function_call_output|reasoning|tool_call|tool_result|tool_use|web_search_call"
+    "|file_search_call|code_interpreter_call|image_generation_call|computer_call|mcp_call"
+    "|mcp_list_tools|computer_call_output|custom_tool_call|custom_tool_call_output"
 )
 """The condition, as in `paths.py`, of a message or a row that says itself that it is no speech."""
 

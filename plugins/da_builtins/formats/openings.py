@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 from operator import attrgetter
 
-from da_builtins.formats.notation import SENTENCE_ENDS, is_field, is_name, names_among, tidy_name
+from da_builtins.formats.notation import (
+    PHONE,
+    SENTENCE_ENDS,
+    has_speech_words,
+    is_field,
+    is_name,
+    names_among,
+    tidy_name,
+)
 from da_builtins.formats.notices import is_notice
 from da_builtins.formats.patterns import DIRECTION_MARKS, Fields, Line, Pattern, pattern_of
 from da_builtins.formats.text_layouts import LAYOUTS, NAMED_LINES, TextLayout
@@ -48,9 +56,12 @@ def openings_in(
             if (fields := pattern.match(lines, place)) is not None:
                 if not layout.dated or fields["dated"]:
                     stop = place + len(pattern.timed)
-                    label = (fields.pop("speaker", None) or "").strip(_AROUND_NAME)
+                    label, text = fields.pop("speaker", None) or "", fields.pop("text") or ""
+                    if label.count("**") == 1:  # As in `**Anna:** Hello`, after a stamp.
+                        text = text.removeprefix("**").lstrip()
+                    label = label.strip(_AROUND_NAME)
                     speaker = tidy_name(label.lstrip(layout.name_marks))
-                    openings.append(Opening(place, stop, speaker, fields.pop("text") or "", fields))
+                    openings.append(Opening(place, stop, speaker, text, fields))
                 break
     return openings
 
@@ -111,7 +122,8 @@ def _with_names(openings: list[Opening], lines: Sequence[Line]) -> list[Opening]
     for each in reversed(openings):
         label = each.speaker or ""
         words_follow = each.text or each.stop < following
-        if label in names and label.lstrip("$#@_")[:1].isalpha() and not _is_sentence(each, labels):
+        personal = label.lstrip("$#@_")[:1].isalpha() or PHONE.fullmatch(label)
+        if label in names and personal and not _is_sentence(each, labels):
             if words_follow:
                 kept.append(each)
             if words_follow or labels[label] > 1:
@@ -191,6 +203,8 @@ def _is_set_apart(opening: Opening, lines: Sequence[Line]) -> bool:
 def _speakers(openings: list[Opening], lines: Sequence[Line]) -> set[str]:
     """Settle by the whole file which labels before a colon are speakers' names."""
     labelled = [each for each in openings if each.speaker]
+    if _are_fields_above_captions(labelled, openings):
+        return set()
     counts = Counter(each.speaker or "" for each in labelled)
     timed = sum(1 for each in labelled if each.stamp) > len(labelled) / 2
     names = names_among([*counts.elements(), *[""] * (len(lines) - len(labelled))], timed)
@@ -214,6 +228,21 @@ def _speakers(openings: list[Opening], lines: Sequence[Line]) -> set[str]:
         if words_follow or counts[each.speaker or ""] > 1:
             following = each.place
     return speakers
+
+
+def _are_fields_above_captions(labelled: list[Opening], openings: list[Opening]) -> bool:
+    """As `Exported: 4 May` is, above timed lines that name nobody."""
+    return (
+        len(openings) > len(labelled) + 2
+        and labelled == openings[: len(labelled)]
+        and not any(
+            each.stamp
+            or not each.text
+            or each.text.endswith(SENTENCE_ENDS)
+            or has_speech_words(each.text)
+            for each in labelled
+        )
+    )
 
 
 def _fields(named: list[Opening], counts: Counter[str], lines: Sequence[Line]) -> set[str]:

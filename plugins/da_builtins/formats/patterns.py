@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from unicodedata import normalize
 
+from da_builtins.formats.notation import with_any_spaces
 from da_builtins.formats.times import CLOCK
 from da_component.plugin import SettingsError
 
@@ -39,7 +40,8 @@ _ANY_HALF_DAY = r"(?!\s[A-Z][a-z])[^\d\n:\[\]<]{1,16}?(?=\]|\s[-–]\s[^:]{1,80}
 _DATED = (
     rf"(?:{_DATE}[^\d\n\[\]]{{1,16}}?|{_DAY})"
     r"\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d)?(?:[.,]\d{1,6})?"
-    rf"(?:Z|[+-]\d\d:?\d\d| [+-]?\d{{4}}(?=\])| [+-]\d{{4}}"
+    rf"(?: \| (?:Edited|Removed) {CLOCK}(?:{_HALF_DAY})?(?=\])"
+    r"|Z|[+-]\d\d:?\d\d| [+-]?\d{4}(?=\])| [+-]\d{4}"
     rf"|{_ANY_HALF_DAY}|(?:{_HALF_DAY}){{1,2}})?"
     rf"|{CLOCK}(?:{_HALF_DAY})?,\s(?:{_DATE}|{_ENGLISH_MONTH} \d\d?(?= - ))"
 )
@@ -48,11 +50,11 @@ _STAMPS = (
     rf"(?<![\d:])(?:(?P<dated>{_DATED})|(?P<timestamp>{CLOCK}{_HALF_DAY}"
     rf"|(?<=\[)(?:[AP]M|오[전후]|[上下]午|午[前後]) ?{CLOCK})"
     rf"|(?P<start>{CLOCK}|(?<=[\[(]){_SECONDS}(?= ?[-–]))"
-    rf"(?: ?(?:--?>|-|–) ?(?P<end>{CLOCK}|{_SECONDS}(?=[\])])))?)"
+    rf"(?: ?(?:--?>|-|–) {{0,2}}(?P<end>{CLOCK}|{_SECONDS}(?=[\])])))?)"
 )
 _EMPHASIS = re.compile(r"^(\*\*|__|\*(?=[^*]{1,80}(?::\*|\*:)))(.*?)\1")
 _PIECE = re.compile(r"\{(\w*)\}|\s+|.", re.DOTALL)
-_TIME = rf"(?P<open>[\[(] ?)?{_STAMP}(?(open) ?[\])])"
+_TIME = rf"(?P<open>[\[(][ \u00a0]?)?{_STAMP}(?(open)[ \u00a0]?[\])])"
 _AFTER_TIME = r"(?:\s{0,8}[-–|:](?:\s|$)|\s|$|(?<=[\])]))\s{0,40}"
 _FIELDS = {
     "time": _TIME,
@@ -96,7 +98,7 @@ def lines_of(text: str) -> list[Line]:
 
 @cache
 def _stamps() -> re.Pattern[str]:
-    return re.compile(_STAMPS)
+    return with_any_spaces(_STAMPS)
 
 
 def _without_markdown(line: str) -> str:

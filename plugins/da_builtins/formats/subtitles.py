@@ -90,7 +90,7 @@ class WebVtt:
         if source.options.speakers and not any(part.tagged for part in parts):
             raise InputError("no caption begins as --speaker says; mend the option.")
         runs = list(_runs(parts))
-        turns = self.turns(runs)
+        turns = self.turns(runs, parts)
         # Only where names are lacking can a caption's words be a layout that was not parsed.
         if not source.options.patterns:
             bare = [run for run in runs[:SAMPLE] if run.speaker is None]
@@ -105,7 +105,7 @@ class WebVtt:
     def text(self, source: Source) -> str:
         return with_voice_tags(with_padded_times(source.text))
 
-    def turns(self, runs: list[Run]) -> list[Turn]:
+    def turns(self, runs: list[Run], parts: list[_Part]) -> list[Turn]:
         return unnamed(interleave(runs))
 
 
@@ -123,11 +123,11 @@ class Sbv(WebVtt):
     def text(self, source: Source) -> str:
         return _SBV_TIMING.sub(r"\1 --> \2", source.text).replace("[br]", "\n")
 
-    def turns(self, runs: list[Run]) -> list[Turn]:
+    def turns(self, runs: list[Run], parts: list[_Part]) -> list[Turn]:
         """With a name on every caption it is Meet's chat, and a message stays a turn."""
-        if all(run.speaker for run in runs):
+        if all(run.speaker for run in runs) and all(p.label for p in parts if p.start is not None):
             return unnamed([join_runs([run]) for run in runs if run.words])
-        return super().turns(runs)
+        return super().turns(runs, parts)
 
 
 def _cues(text: str) -> list[_Cue]:

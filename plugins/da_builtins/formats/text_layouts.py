@@ -43,7 +43,7 @@ ZOOM_CHAT = TextLayout(
     of_day=True,
     # In any language, a reaction has its verb, a quotation and an emoji near its end.
     notice=r"(?=.{0,120}$)(?=.*[\"“«„])(?=.*(?i:\br[eé]a(?:ct|cc|g[ie]|kt|zi|çã)|реа[гк]))"
-    rf".*[{EMOJI}].{{0,12}}$|{TextLayout.notice}",
+    rf".*[{EMOJI}](?:.{{0,12}}|.{{1,12}}[\"“«„].*[\"”»“])$|{TextLayout.notice}",
     remark=rf'^(?:{_REPLYING}) "(?P<replying_to>.{{1,200}}?)":?(?:\n|$)'
     rf"|\n[^\n:]{{1,200}}:[{EMOJI}][{EMOJI}\ufe0f\u200d]{{0,9}}(?=\n|$)",
 )
@@ -124,7 +124,7 @@ _LINE = TextLayout(
     r'|\A"(?P<text>[^"\n]*\n[^"]*)"$',
 )
 _SALESFORCE = TextLayout(
-    (r"\( (?P<timestamp>(?:\d{1,3}[hms] ){0,2}\d\d?[hms]) \) (?P<speaker>[^:]{1,80}): ?",),
+    (r"\(\s(?P<timestamp>(?:\d{1,3}[hms]\s){0,2}\d\d?[hms])\s\)\s(?P<speaker>[^:]{1,80}):\s?",),
     by_program=True,
 )
 _IRC = TextLayout(
@@ -139,13 +139,24 @@ LAYOUTS = (
     *CHAT_EXPORTS,
     TextLayout(("[{speaker}] {time}", "{time}"), earliest_hour=1),  # Zoom's captions
     _SALESFORCE,
+    TextLayout(("from {speaker} to {}: {time}",), by_program=True, of_day=True),  # Webex's chat
+    TextLayout(("{speaker} (to {}): {time}: {text}",), by_program=True, of_day=True),  # GoTo's
+    TextLayout(
+        (
+            r"\[(?P<speaker>Speaker: ?\d+)\]\s*",  # Deepgram
+            r"SPEAKER: (?P<speaker>[SMF]\d+|UU)$",  # Speechmatics
+            r"{time}\s(?P<speaker>SPEAKER_\d+)\s+(?![:-])",  # pyannote
+        ),
+        by_program=True,
+        least_share=0.25,
+    ),
     TextLayout(
         ("{speaker} {time}", "{time}", r"(?=\[){time}\s?(?P<text>.+)"),  # Otter, Teams, Slack
         remark=_PASTED_REMARKS,
     ),
     TextLayout((f"(?P<speaker>.{{1,80}}?) (?P<start>{_SPOKEN_TIME})$",), least_share=0.25),  # Teams
     _DISCORD,
-    TextLayout(("{time}\n{speaker}",)),  # Older Teams
+    TextLayout(("{time}\n{speaker}", "{time} (Read by {})\n{speaker}")),  # Older Teams, iMessage
     TextLayout((f"(?P<timestamp>{_FRAMES} - {_FRAMES})$\n{{speaker}}",)),  # Premiere
     TextLayout(("{speaker}\n{time}",), remark=_PASTED_REMARKS),
     TextLayout(("[{speaker}] [{time}] {text}",), least_share=0.25),  # KakaoTalk
@@ -161,7 +172,7 @@ LAYOUTS = (
 
 NAMED_LINES = TextLayout(
     (
-        r"(?P<start>\d{1,6}\.\d{6})\t(?P<end>\d{1,6}\.\d{6})\t",  # Audacity's labels
+        r"(?P<start>\d{1,6}[.,]\d{6})\t(?P<end>\d{1,6}[.,]\d{6})\t",  # Audacity's labels
         "{time} {speaker}\t{text}",
         "{time} {speaker}: {text}",
         "{speaker} {time}: {text}",
@@ -169,8 +180,9 @@ NAMED_LINES = TextLayout(
         "{speaker}: {text}",
         "{time} {text}",
     ),
-    # What a reply quotes in the chat of Zoom's cloud recordings, and f4's stamps.
-    remark=rf'^(?:{_REPLYING}) ".{{1,200}}":?\n| ?#(?P<timestamp>\d\d:\d\d:\d\d-\d)#',
+    # What a reply quotes in the chat of Zoom's cloud recordings, and stamps amid the words.
+    remark=rf'^(?:{_REPLYING}) ".{{1,200}}":?\n| ?#(?P<timestamp>\d\d:\d\d:\d\d-\d)#'
+    r"| \[\d\d:\d\d:\d\d\]",
 )
 """The layout of last resort, in which the whole file must tell a name from other labels."""
 

@@ -10,7 +10,12 @@ from unicodedata import normalize
 from da_builtins.formats.accounting import Reading, check
 from da_builtins.formats.conversations import by_conversation, spelt_alike
 from da_builtins.formats.headings import below_heading, without_surroundings
-from da_builtins.formats.notation import is_foreign, names_with_colons, with_padded_times
+from da_builtins.formats.notation import (
+    is_foreign,
+    names_with_colons,
+    with_any_spaces,
+    with_padded_times,
+)
 from da_builtins.formats.notices import is_announcement, is_notice, programs_own
 from da_builtins.formats.openings import (
     Opening,
@@ -136,7 +141,7 @@ def _entries(
 ) -> tuple[list[Opening], list[tuple[str, str]]]:
     """Each opening with all its words, and every line of those words with its place."""
     names = {each.speaker for each in openings if each.speaker}
-    notice = re.compile(layout.notice)
+    notice = with_any_spaces(layout.notice)
     first = openings[0].place if openings else len(lines)
     loose = [Opening(place, place, None, "", {}) for place in range(top, first)]
     stops = [each.place for each in [*loose, *openings][1:]] + [len(lines)]
@@ -164,6 +169,8 @@ def _entries(
             or lines[opening.place] in announcements
         ):
             unspoken.append({"text": " ".join(each.whole for each in lines[opening.place : stop])})
+            if layout.dated and not opening.speaker and _holds_a_name(text, names):
+                left.append((f"line {own[0][0].number}: ", own[0][0].whole))
             continue
         if layout.remark and (said := _without_remarks(text, opening, layout, unspoken)) != text:
             text, own = said, [(own[0][0], words) for words in said.split("\n")]
@@ -213,7 +220,13 @@ def _without_remarks(text: str, opening: Opening, layout: TextLayout, unspoken: 
 
 @lru_cache(256)
 def _remark_of(remark: str, speaker: str) -> re.Pattern[str]:
-    return re.compile(remark.replace("{speaker}", re.escape(speaker)))
+    return with_any_spaces(remark.replace("{speaker}", re.escape(speaker)))
+
+
+def _holds_a_name(notice: str, names: set[str]) -> bool:
+    """Then it may be a message whose stamp was read only in part."""
+    before, colon, _ = notice.partition(": ")
+    return bool(colon) and before.rpartition("] ")[2] in names
 
 
 def _is_event(label: str | None, names: set[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, pairwise
 
 from da_builtins.formats.notation import ROLE, is_field, is_name, is_person
@@ -123,6 +123,14 @@ def _stamped_labels(
     recurring = [count for count in counts.values() if count > 1]
     if len(recurring) > 1 and sum(recurring) > names.total() > 0:
         yield found[0][0]
+
+
+def unopened_turns(lines: Sequence[tuple[str, str]], stamps: Iterable[str]) -> Iterator[str]:
+    """Lines in the text that begin with a date and a time, written as those of the turns are."""
+    shapes = tuple({_shape(stamp) for stamp in stamps if len(_DIGITS.findall(stamp)) > 3})
+    for place, line in lines if shapes else ():
+        if _STAMP.search(line, 0, 30) and _shape(line[:60].lstrip("[(")).startswith(shapes):
+            yield f"{place}{line[:40]!r} seems to begin a turn of its own; {_PATTERN_HELP}."
 
 
 def _shape(text: str) -> str:

@@ -20,11 +20,14 @@ _ANY_MARK = re.compile(rf"[(\[](?:{_NUMBER}|SPEAKER_TURN)[)\]]")
 _CUE_NAME = re.compile(
     r"\n\n(?:\d+ \"(.{1,80})\" \(\d+\)|([^\W\d_].{0,80}))\n(.{9,30}-->.*\n)(?!<v)"
 )
+_NAME_AFTER_TIMES = re.compile(r"(--> [\d:,.]{9,13}) \[(.{1,80})\] *\n")  # ElevenLabs
 _BRACKETED_NAME = re.compile(r"(-->.*\n)\((.{0,80})\) *\n(?=.)")
 
 
 def with_voice_tags(captions: str) -> str:
     """With a voice tag in place of each name that a program has put elsewhere in a cue."""
+    if _NAME_AFTER_TIMES.search(captions, 0, 2**14):
+        return _NAME_AFTER_TIMES.sub(r"\1\n<v \2>", captions)
     names = [name for _, name in _BRACKETED_NAME.findall(captions, 0, 2**14)]
     # Meet has a line `(Anna Lee)` in every cue. A film has `(Applause)` in a few.
     if len(names) > max(1, 0.8 * captions.count("-->", 0, 2**14)) and any(map(is_name, names)):
