@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 
@@ -25,6 +26,21 @@ def test_one_conversation_may_mix_languages(model):
     assert sorted(model.languages) == sorted(LISTED)
     assert [turn.language for turn in turns] == ["en", "ru", "fr", "pl"]
     assert [turn.act for turn in turns[1:]] == ["reject", "wh_question", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "acts"),
+    [
+        ("안녕하세요. 주문이 어디 있나요?", ["greeting", "wh_question"]),
+        ("ありがとうございます。どこですか？", ["thanks", "wh_question"]),
+        ("Désolé. Où est le café ?", ["apology", "wh_question"]),
+    ],
+)
+def test_decomposed_letters_get_the_same_acts_and_stay_as_sent(model, text, acts):
+    decomposed = unicodedata.normalize("NFD", text)
+    units = DialogActTracker(model).track(decomposed).units
+    assert [unit.act for unit in units] == acts
+    assert all(unit.text in decomposed for unit in units)
 
 
 def test_a_chinese_spacy_pipeline_needs_no_segmenter(model, tmp_path):

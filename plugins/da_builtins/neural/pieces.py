@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import accumulate, groupby
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,7 +66,8 @@ class Pieces:
         if not self._unspaced:
             return list(map(self.of, words))
         pieces: list[list[int]] = []
-        for unspaced, run in groupby(words, is_unspaced):
+        # The tokenizer leaves decomposed Korean and Japanese in shards.
+        for unspaced, run in groupby((normalize("NFC", word) for word in words), is_unspaced):
             alike = list(run)
             pieces += self._encode_run(alike) if unspaced else map(self.of, alike)
         return pieces
