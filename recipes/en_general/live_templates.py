@@ -18,16 +18,13 @@ from recipes.en_general.written_text import FOLDER, parse_written, without_comme
 
 def templated_moments(count: int, draw: Random) -> Iterator[Dialog]:
     """A turn that has an end is shown whole more often than not, since some others have none."""
-    definitions, *blocks = without_comments(FOLDER / "templates_live.txt").split("\n\n")
-    pairs = (line.split(" = ") for line in definitions.splitlines())
-    slots = {name: choices.split("|") for name, choices in pairs}
-    slots["spelt"] = [_spelt(name) for name in slots["last"]]
+    slots, blocks = template_slots(), _blocks()[1:]
     sides = [
         [[line for line in block.splitlines() if line[0] == side] for side in "AB"]
         for block in blocks
     ]
     for lines in draw.choices(sides, [2 + len(replies) for _, replies in sides], k=count):
-        scene = "\n".join(_filled(draw.choice(side), slots, draw) for side in lines)
+        scene = "\n".join(filled(draw.choice(side), slots, draw) for side in lines)
         prompt, turn = parse_written(scene, "template")[0].turns
         marks = turn.extra or {}
         pauses = marks.get("pauses", [])
@@ -41,7 +38,13 @@ def templated_moments(count: int, draw: Random) -> Iterator[Dialog]:
         yield in_context([prompt], moment)
 
 
-def _filled(line: str, slots: dict[str, list[str]], draw: Random) -> str:
+def template_slots() -> dict[str, list[str]]:
+    pairs = (line.split(" = ") for line in _blocks()[0].splitlines())
+    slots = {name: choices.split("|") for name, choices in pairs}
+    return slots | {"spelt": [_spelt(name) for name in slots["last"]]}
+
+
+def filled(line: str, slots: dict[str, list[str]], draw: Random) -> str:
     while "{" in line:
         line = re.sub(r"\{(\w+)\}", lambda slot: draw.choice(slots[slot[1]]), line)
     zero = draw.choice(["zero", "oh"])
@@ -49,6 +52,10 @@ def _filled(line: str, slots: dict[str, list[str]], draw: Random) -> str:
     line = re.sub("%", lambda _: draw.choice(digits), line)
     line = re.sub("&", lambda _: f" {draw.choice(ascii_uppercase)} ", line)
     return " ".join(line.split()).replace(" ,", ",")
+
+
+def _blocks() -> list[str]:
+    return without_comments(FOLDER / "templates_live.txt").split("\n\n")
 
 
 def _spelt(name: str) -> str:
