@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from da_component import Dialog, Turn, Word
+from da_component import Dialog, Turn
 from da_component.plugin import bare_word
 from recipes.en_general.live_templates import filled, template_slots
 from recipes.en_general.written_text import FOLDER, without_comments
@@ -17,7 +17,7 @@ DEVELOPMENT = FOLDER / "endings_development.txt"
 _PAUSE, _MAY_END = "//", "/"
 _MARKS = ".,;:!?…-—"
 _UNFINISHED = {"hold", "abandoned"}
-_MEETING_PAUSE = 0.25
+_MEETING_PAUSE, _MEETING_WORDS = 0.25, 80
 _OFTEN_AN_END = 0.3
 
 
@@ -26,7 +26,6 @@ class Ending(NamedTuple):
     """What the other side said last. It may be empty."""
     text: str
     done: bool
-    words: Sequence[Word] | None = None
 
 
 def written_blocks(path: Path) -> Iterator[tuple[list[str], list[str]]]:
@@ -86,17 +85,6 @@ def scene_endings(scenes: Iterable[Dialog]) -> Iterator[Ending]:
                     yield Ending(_prompt(turns, place), turn.text[:end], end not in pauses)
 
 
-def whole_turns(dialogs: Iterable[Dialog], speakers: Sequence[str] = ()) -> list[Ending]:
-    """Each text once, so that stock phrases do not outweigh the rest."""
-    found = {
-        turn.text: Ending(_prompt(dialog.turns, place), turn.text, True)
-        for dialog in dialogs
-        for place, turn in enumerate(dialog.turns)
-        if not speakers or turn.speaker in speakers
-    }
-    return list(found.values())
-
-
 class Cutter:
     """Cuts turns after a random word, but not where sentences of the given texts often end."""
 
@@ -110,18 +98,18 @@ class Cutter:
             self._ended.update(p for p, word in zip(pairs, words[:-1]) if word[-1] in ".?!")
             self._ended.update(pairs[-1:])
 
-    def cuts(self, whole: Iterable[Ending], draw: Random) -> Iterator[Ending]:
-        for ending in whole:
-            words = ending.text.split()
-            pairs = pairwise(["", *map(bare_word, words[:-1])])
+    def whole_and_cut(self, texts: Iterable[str], draw: Random) -> Iterator[Ending]:
+        for text in texts:
+            yield Ending("", text, True)
+            words = text.split()
             places = [
                 count
-                for count, pair in enumerate(pairs, 1)
+                for count, pair in enumerate(pairwise(["", *map(bare_word, words[:-1])]), 1)
                 if words[count - 1][-1].isalnum()
                 and self._ended[pair] <= _OFTEN_AN_END * self._seen[pair]
             ]
             if places:
-                yield Ending(ending.prompt, " ".join(words[: draw.choice(places)]), False)
+                yield Ending("", " ".join(words[: draw.choice(places)]), False)
 
 
 def meeting_endings(meeting: Dialog) -> Iterator[Ending]:
@@ -132,8 +120,8 @@ def meeting_endings(meeting: Dialog) -> Iterator[Ending]:
         for count, (word, after) in enumerate(pairwise([*words, *(following.words or [])[:1]]), 1):
             if (after.start or 0) - (word.end or float("inf")) >= _MEETING_PAUSE:
                 done = count == len(words) and following.speaker != turn.speaker
-                text = " ".join(each.text for each in words[:count])
-                yield Ending(_prompt(turns, place), text, done, words[:count])
+                text = " ".join(each.text for each in words[:count][-_MEETING_WORDS:])
+                yield Ending(_prompt(turns, place), text, done)
 
 
 def as_recognised(ending: Ending, draw: Random) -> Ending:
@@ -155,7 +143,9 @@ def _bare(text: str) -> str:
 
 
 def _prompt(turns: Sequence[Turn], place: int) -> str:
-    return turns[place - 1].text if place and turns[place - 1].speaker != turns[place].speaker else ""
+    return (
+        turns[place - 1].text if place and turns[place - 1].speaker != turns[place].speaker else ""
+    )
 
 
 def _has_slots(reply: str) -> bool:

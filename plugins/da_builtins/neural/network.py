@@ -9,6 +9,7 @@ import numpy as np
 
 from da_builtins.neural import context
 from da_builtins.neural.encoders import Encoded, Encoder, RecurrentEncoder, TransformerEncoder
+from da_builtins.neural.end_of_turn import COMPLETE, END_OF_TURN, EndOfTurn
 from da_builtins.neural.features import word_features
 from da_builtins.neural.prompt import PromptRows, find_prompt
 from da_builtins.neural.spec import HEAD, SPEC, Spec
@@ -29,6 +30,7 @@ class Network:
             RecurrentEncoder(files) if spec.kind == "recurrent" else TransformerEncoder(files, spec)
         )
         self._head = open_session(files, HEAD) if spec.labels else None
+        self._end_of_turn = EndOfTurn(files, spec) if END_OF_TURN in files else None
         self._outputs = ["acts", *["tags"] * bool(spec.dimensions), *["cues"] * bool(spec.cues)]
         self._prompt, self._passed_over = spec.prompt_rows(), frozenset(spec.passed_over)
         self._slots = spec.head_table()[1]
@@ -88,6 +90,13 @@ class Network:
         acts = outputs[0]
         dimensions = self._name_tags(outputs[1].tolist()) if self.spec.dimensions else None
         cues = [dict(zip(names, row)) for row in outputs[-1].tolist()] if names else None
+        if cues and self._end_of_turn:
+            last = -1
+            for turn in turns:
+                last += len(turn.spans)
+                if turn.silence is not None and turn.spans and turn.spans[-1][1] == len(turn.words):
+                    judged = turn, turn.shared[self], acts[last], cues[last]
+                    cues[last][COMPLETE] = self._end_of_turn.complete(*judged)
         if len(turns) == 1:
             return [UnitScores(acts, dimensions, cues)]
         results, start = [], 0

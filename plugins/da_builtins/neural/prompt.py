@@ -88,7 +88,7 @@ class PromptRows:
         if len(words) <= _ECHO_WORDS:
             repeated = sum(map(word_rows.__contains__, map(self._row, words)))
             echo = self._start + _ECHOES + (len(words) - 1) * (_ECHO_WORDS + 1) + repeated
-        return echo, self._start + _DIGITS + min(sum(map(_digits, words)), _MOST_DIGITS)
+        return echo, self._start + _DIGITS + min(sum(map(count_digits, words)), _MOST_DIGITS)
 
     def _word_row(self, word: str) -> int:
         return self._start + _WORDS + crc32(split_word(word)[0].encode()) % _WORD_ROWS
@@ -99,4 +99,5 @@ def _count_digits(word: str) -> int:
     return sum(map(str.isdigit, word)) + sum(_SPOKEN_DIGITS.get(part, 0) for part in parts)
 
 
-_digits = WordCache(_count_digits).__getitem__
+count_digits = WordCache(_count_digits).__getitem__
+"""How many digits a word adds to a number, in figures or spelt out."""

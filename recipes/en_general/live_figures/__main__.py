@@ -26,6 +26,9 @@ class Figures:
         self.tracker, self.dev, self.mistakes = DialogActTracker(model), dev, mistakes
 
     def written(self) -> None:
+        if self.dev:
+            print("Hard moments written for development: finished, unfinished, their mean")
+            self._report("en", texts.development_moments(), overlap=False)
         for title, read, overlap in (
             ("Hard moments: finished, unfinished, their mean", texts.hard_moments, False),
             ("Overlaps: stopped for, talked through, their mean", texts.overlaps, True),

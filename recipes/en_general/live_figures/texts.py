@@ -10,6 +10,7 @@ from da_component import Dialog, Turn
 from da_component.plugin import TurnView, join_words
 from da_component.records.bare import bare_turn
 from recipes.en_general import language_sets
+from recipes.en_general.endings import development_endings
 from recipes.en_general.written_text import held_out, read_written, written_scenes
 
 FRESH = Path(__file__).parents[3] / "tests/behaviour/fresh"
@@ -40,6 +41,11 @@ def hard_moments(language: str, dev: bool) -> list[Moment]:
         if not any(_overlaps(turn) for turn in dialog.turns[index : index + 2])
         for moment in _endings(dialog.turns, index)
     ]
+
+
+def development_moments() -> list[Moment]:
+    """Hard moments in English that were written for choosing the end-of-turn head."""
+    return [Moment([Turn(e.prompt, "A")], e.text, "B", e.done) for e in development_endings()]
 
 
 def overlaps(language: str, dev: bool) -> list[Moment]:
