@@ -25,8 +25,9 @@ def main(folder: str, teacher: bool) -> None:
     for stage, train in ((ENGLISH, train_english), (MULTILINGUAL, train_multilingual)):
         if not Path(stage).exists():
             train(stage, WIDE)
-    for recipe, *arguments in (("assemble", ENGLISH, MULTILINGUAL, folder), ("links", folder)):
-        subprocess.check_call([sys.executable, "-m", f"{__package__}.{recipe}", *arguments])
+    stages = ("assemble", ENGLISH, MULTILINGUAL), ("links",), ("end_of_turn",)
+    for recipe, *arguments in stages:
+        subprocess.check_call([sys.executable, "-m", f"{__package__}.{recipe}", *arguments, folder])
 
 
 if __name__ == "__main__":
