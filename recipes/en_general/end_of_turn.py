@@ -2,7 +2,7 @@
 
     python -m recipes.en_general.end_of_turn MODEL_FOLDER
 
-It takes about two minutes on one core, and changes nothing but `complete` and `wait`.
+It takes a minute and a half on one core, and changes nothing but `complete` and `wait`.
 """
 
 import sys

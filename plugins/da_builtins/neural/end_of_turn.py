@@ -47,7 +47,7 @@ class EndOfTurn:
 
 
 class EndingFeatures:
-    """What the head is told. It has no rows for the turn's own words: it learnt those by heart."""
+    """What the head is told. The turn's own words have no rows, since such rows overfit."""
 
     def __init__(self, spec: Spec) -> None:
         prompt_rows = spec.prompt_rows()
