@@ -10,6 +10,7 @@ from da_component.evaluation.intervals import kappa_interval
 from da_component.evaluation.measures import kappa
 from da_component.files.reading import read_dialogs
 from da_component.records.dialog import Dialog, Unit
+from da_component.records.labels import count_labels, plain_name
 from da_component.records.reference import labelled_units
 
 _FEWEST_DIALOGS = 10
@@ -36,10 +37,15 @@ def agreement(one: Labels, other: Labels) -> dict[str, Any]:
     ]
     by_id = bool({dialog.id for dialog in both[0]} & {dialog.id for dialog in both[1]})
     first, second = (_labelled(dialogs, by_id) for dialogs in both)
+    # Case and spacing do not part two coders.
+    labels = count_labels([*both[0], *both[1]])
+    usual = {plain_name(label): label.casefold() for label, _ in reversed(labels.most_common())}
+    spelt = {label: usual[plain_name(label)] for label in labels}
     by_dialog: dict[int, list[tuple[str, str]]] = {}
     for key, (number, unit) in first.items():
         if key in second:
-            by_dialog.setdefault(number, []).append(_pair(unit.acts, second[key][1].acts))
+            acts = ([spelt[act] for act in each.acts] for each in (unit, second[key][1]))
+            by_dialog.setdefault(number, []).append(_pair(*acts))
     pairs = [pair for found in by_dialog.values() for pair in found]
     if not pairs:
         raise InputError("no unit has a label from both coders; their texts and cuts must agree.")
@@ -73,8 +79,7 @@ def _labelled(dialogs: Sequence[Dialog], by_id: bool) -> dict[_Key, tuple[int, U
 
 
 def _pair(one: list[str], other: list[str]) -> tuple[str, str]:
-    """Labels of several acts agree if they share one. Letter case does not part two coders."""
-    one, other = ([act.casefold() for act in acts] for acts in (one, other))
+    """Labels of several acts agree if they share one."""
     return next(((act, act) for act in one if act in other), (one[0], other[0]))
 
 

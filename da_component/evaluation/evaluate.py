@@ -1,5 +1,6 @@
 """Measure a model on labelled dialogs."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,11 +23,14 @@ from da_component.evaluation.measures import (
     share,
 )
 from da_component.files.reading import read_dialogs
-from da_component.records.dialog import Dialog
+from da_component.records.dialog import NO_CODE, Dialog
+from da_component.records.labels import is_guess, spelt_as, units_of
 from da_component.records.reference import labelled_units
 from da_component.records.turn_input import checked_dialog
 from da_component.settings import DEFAULT_MODEL
 from da_component.tagging.model import Model, as_model
+
+log = logging.getLogger("da_component")
 
 _MOST_MISTAKES = 2000
 _FEWEST_OF_A_CONFUSION = 5
@@ -107,7 +111,14 @@ def evaluate(
     model = as_model(model, settings)
     if isinstance(corpus, str | os.PathLike):
         corpus = read_dialogs(corpus, default_split="test")
-    dialogs = list(map(checked_dialog, corpus))
+    dialogs = spelt_as(list(map(checked_dialog, corpus)), [NO_CODE, *model.labels])
+    if any(guesses := list(map(is_guess, units_of(dialogs)))):
+        log.warning(
+            "%s of the %s labels have a confidence, so they are a model's guesses, and the scores "
+            "may be far too high. Delete the confidence of any that you have checked.",
+            f"{sum(guesses):,}",
+            f"{len(guesses):,}",
+        )
     evaluation, passes = Evaluation(model.id), 2 + len(thresholds)
 
     def watched(done_passes: int) -> Iterator[Dialog]:

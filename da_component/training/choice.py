@@ -11,12 +11,12 @@ from da_component.contracts.registry import installed
 from da_component.contracts.settings_check import named_parts
 from da_component.errors import InputError, SettingsError
 from da_component.records.dialog import Dialog
+from da_component.records.labels import count_labels
 from da_component.records.language import language_code, language_name
 from da_component.records.reference import labelled_units
 from da_component.settings import ADAPTED, FEW_SHOT, Settings
 from da_component.tagging.model import Model, load_model
 from da_component.training.base_views import languages_of
-from da_component.training.labels import count_labels
 from da_component.training.report import Report
 
 _LEAST_SHARE_IN_BASE_ACTS = 0.8

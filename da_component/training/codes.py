@@ -2,8 +2,7 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,12 @@ from da_component.errors import InputError, located, suggest
 from da_component.files.encoding import decoded
 from da_component.paths import user_path
 from da_component.records.dialog import NO_CODE, Dialog, Turn, Unit
+from da_component.records.labels import plain_name
 
 _MOST_BYTES = 2**22
-_NAME_KEYS, _DESCRIPTION_KEYS = ("name", "code", "label", "act"), ("description", "definition")
+_HEADER_WITHIN = 40
+_NAME_KEYS = ("name", "code", "label", "act")
+_DESCRIPTION_KEYS = ("description", "definition", "meaning")
 _EXAMPLE_KEYS = ("examples", "example")
 _FORM = "write a line for each code, such as `refund: Asks for their money back.`"
 
@@ -41,14 +43,47 @@ def _read(path: Path) -> Any:
     text = decoded(path.read_bytes(), None)
     if path.suffix.lower() not in (".csv", ".tsv"):
         return _parse_yaml(text)
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    header, *rows = [*csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)] or [[]]
-    # A codebook has columns for its readers too.
+    return list(_table_entries(text))
+
+
+def _table_entries(text: str) -> Iterator[dict[str, Any]]:
+    """A codebook has columns for its readers too, which are passed over."""
+    keys, rows, delimiter = _table(text)
+    named = sorted((key for key in keys if key in _NAME_KEYS), key=lambda key: key != "code")
+    # Beside a `code`, a `name` or a `label` is what it means in short.
+    described = [key for key in keys if key in _DESCRIPTION_KEYS] or named[1:]
+    for row in (row for row in rows if "".join(row).strip()):
+        if "".join(row[len(keys) :]).strip():
+            if keys[-1] not in (*_DESCRIPTION_KEYS, *_EXAMPLE_KEYS):
+                raise InputError(
+                    f"the row of {row[0][:40]!r} has more cells than the header; put any text "
+                    f"that holds {delimiter!r} in double quotes."
+                )
+            row[len(keys) - 1 :] = [delimiter.join(row[len(keys) - 1 :])]
+        cells = dict(zip(keys, row))
+        yield {
+            "name": cells.get(named[0], ""),
+            "description": cells.get(described[0], "") if described else "",
+            "examples": "\n".join(cell for key, cell in zip(keys, row) if key in _EXAMPLE_KEYS),
+        }
+
+
+def _table(text: str) -> tuple[list[str], list[list[str]], str]:
+    """The header's keys, the rows below it, and their delimiter. A title may stand above."""
     known = {*_NAME_KEYS, *_DESCRIPTION_KEYS, *_EXAMPLE_KEYS}
-    keys = [name.strip().lower() for name in header]
-    if not set(keys) & {*_NAME_KEYS}:
+    found = []
+    for delimiter in ",;\t":
+        try:
+            rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+        except csv.Error:
+            continue
+        for place, row in enumerate(rows[:_HEADER_WITHIN]):
+            keys = [cell.strip().lower().rstrip(" _0123456789") for cell in row]  # `example 2`
+            if not set(keys).isdisjoint(_NAME_KEYS):
+                found.append((keys, rows[place + 1 :], delimiter))
+    if not found:
         raise InputError("head the table's columns 'code' and 'description'.")
-    return [{k: c for k, c in zip(keys, row) if k in known} for row in rows if "".join(row).strip()]
+    return max(found, key=lambda table: len(known.intersection(table[0])))
 
 
 def _parse_yaml(text: str) -> Any:
@@ -85,6 +120,8 @@ def _codes(values: Any) -> Codes:
         name = str(key).strip()
         with located(f"the code '{name[:40]}'"):
             description, examples = _details(entry)
+            if "|" in name:
+                raise InputError("in a sheet, '|' stands between two codes; rename it.")
         if plain_name(name) == NO_CODE:
             name = NO_CODE
         else:
@@ -125,8 +162,3 @@ def _check_distinct(names: Iterable[str]) -> None:
         if plain_name(name) in seen:
             raise InputError(f"'{name[:40]}' stands twice; keep one.")
         seen.add(plain_name(name))
-
-
-def plain_name(label: str) -> str:
-    """Without the differences of case and spacing that nobody means."""
-    return re.sub(r"(?<=\w)[\s_-]+(?=\w)", "", label.strip().casefold())

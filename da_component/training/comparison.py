@@ -10,6 +10,7 @@ from da_component.contracts.training_job import TrainingJob
 from da_component.errors import InputError, MissingExtraError
 from da_component.evaluation.evaluate import count_acts
 from da_component.evaluation.measures import ActCounts
+from da_component.records.labels import is_guess
 from da_component.records.view import TurnView
 from da_component.settings import DEFAULT_PARTS, NETWORK
 from da_component.tagging.base_model import base_model
@@ -18,7 +19,6 @@ from da_component.training.choice import Plan, builds_on_base
 from da_component.training.corpus import Corpus
 from da_component.training.cross_validation import cross_validate, into_folds, with_tuning_fold
 from da_component.training.draft import Draft
-from da_component.training.labels import is_guess
 from da_component.training.report import Report, score_of
 
 # Past this many units, a network takes more than a few minutes.

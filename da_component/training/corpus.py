@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from da_component.records.dialog import Dialog
+from da_component.records.labels import count_labels, is_guess, units_of
 from da_component.records.reference import labelled_units
 from da_component.training.examples import hold_out
-from da_component.training.labels import count_labels, is_guess, units_of
 
 # Up to here, a tenth is too little to judge by.
 _FEW_UNITS = 2000

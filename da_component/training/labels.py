@@ -1,33 +1,18 @@
 """Look over a corpus's labels: whose they are, and which of them are slips."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from da_component.errors import InputError
 from da_component.records.dialog import NO_CODE, Dialog, Unit
-from da_component.records.reference import labelled_units
-from da_component.training.codes import plain_name
+from da_component.records.labels import count_labels, is_guess, plain_name, relabelled, units_of
 
 ENOUGH_EXAMPLES = 5
 _MOST_NAMED = 8
 _MOST_COMPARED = 500
-
-
-def units_of(dialogs: Iterable[Dialog]) -> Iterator[Unit]:
-    """Those that have an act."""
-    return (u for d in dialogs for turn in d.turns for u in labelled_units(turn) if u.acts)
-
-
-def count_labels(dialogs: Iterable[Dialog]) -> Counter[str]:
-    return Counter(act for unit in units_of(dialogs) for act in unit.acts)
-
-
-def is_guess(unit: Unit) -> bool:
-    """Only a model gives a confidence, and the page takes it off what a person has checked."""
-    return unit.confidence is not None
 
 
 def as_examples(dialog: Dialog) -> list[Dialog]:
@@ -63,20 +48,6 @@ def in_codes(dialogs: Sequence[Dialog], codes: Collection[str]) -> tuple[list[Di
     return [relabelled(d, as_code) for d in dialogs], warnings if unsure & {*strangers} else []
 
 
-def relabelled(dialog: Dialog, acts_of: Callable[[Unit], list[str] | None]) -> Dialog:
-    def changed(unit: Unit) -> Unit:
-        acts = acts_of(unit) if unit.acts else None
-        return replace(unit, act=acts[0] if acts and len(acts) == 1 else acts)
-
-    turns = [
-        replace(turn, units=list(map(changed, units)), reference_units=None, known_act=None)
-        if (units := labelled_units(turn))
-        else turn
-        for turn in dialog.turns
-    ]
-    return replace(dialog, turns=turns)
-
-
 def are_alike(one: str, other: str) -> bool:
     """Whether one may be a slip for the other. Short names and numbered ones differ on purpose."""
     one, other = plain_name(one), plain_name(other)
@@ -99,6 +70,11 @@ def label_warnings(counts: Counter[str], known: Collection[str]) -> list[str]:
         for other in ranked[:place]
         if are_alike(label, other)
     ][:_MOST_NAMED]
+    if len(ranked) == 1 and NO_CODE not in counts and not known:
+        warnings.append(
+            f"The only label is '{ranked[0]}', so every unit gets it and the score means nothing. "
+            "Add examples of another label, or describe this one with --codes."
+        )
     if few := [n for n, count in counts.items() if count < ENOUGH_EXAMPLES and n not in known]:
         warnings.append(
             f"Fewer than {ENOUGH_EXAMPLES} examples are too few to learn or to judge by: "

@@ -11,6 +11,7 @@ from da_component.contracts.training_job import Progress, TrainingJob, load_part
 from da_component.errors import InputError
 from da_component.evaluation.evaluate import count_acts, count_segments
 from da_component.evaluation.measures import SegmentCounts
+from da_component.records.labels import count_labels
 from da_component.records.view import TurnView
 from da_component.settings import ADAPTED, DEFAULT_PARTS, NETWORK, Settings
 from da_component.tagging.base_model import base_model
@@ -21,7 +22,7 @@ from da_component.training.comparison import Comparison
 from da_component.training.corpus import Corpus
 from da_component.training.draft import Draft
 from da_component.training.examples import labelled_views
-from da_component.training.labels import count_labels, label_warnings
+from da_component.training.labels import label_warnings
 from da_component.training.report import Report, score_of
 from da_component.training.structure import agrees_with_structure
 from da_component.training.tuning import best_threshold, tune
@@ -42,7 +43,10 @@ def train_on_base(
     given = {*corpus.labels, *count_labels(corpus.dev if corpus.has_dev else ())}
     labels = list(codes) or sorted(given | {*base.labels} if adapts else given)
     if not (corpus.units or codes):
-        raise InputError("no unit has an act; label some, or describe your codes with --codes.")
+        raise InputError(
+            "no unit has an act; label some, name the labels' column with --column act=NAME, or "
+            "describe your codes with --codes."
+        )
     for code in (code for code in codes if not (codes[code] or corpus.labels[code])):
         raise InputError(f"the code '{code}' has neither a description nor an example; add one.")
     described = [code for code in codes if codes[code]]

@@ -14,9 +14,9 @@ from da_component.contracts.training_job import Progress, no_progress
 from da_component.evaluation.evaluate import as_test
 from da_component.files.reading import read_dialogs
 from da_component.records.dialog import NO_CODE, Dialog, Turn, Unit
+from da_component.records.labels import is_guess, units_of
 from da_component.settings import DEFAULT_MODEL
 from da_component.tagging.model import Model, as_model
-from da_component.training.labels import is_guess, units_of
 from da_component.training.train import Dialogs
 
 _MOST_TURNS = 5000

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from da_component import Dialog, Model, Turn, Unit, read_dialogs
 from da_component.evaluation.evaluate import count_acts
 from da_component.evaluation.measures import ActCounts
-from da_component.training.labels import relabelled, units_of
+from da_component.records.labels import relabelled, units_of
 from recipes.corpora import data_folder, load
 
 NAMES = ("persuasion", "annomi", "dihana")

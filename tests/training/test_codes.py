@@ -8,7 +8,16 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from da_component import Dialog, DialogActTracker, Turn, evaluate, load_model, train
+from da_component import (
+    Dialog,
+    DialogActTracker,
+    Turn,
+    agreement,
+    evaluate,
+    load_model,
+    read_dialogs,
+    train,
+)
 from da_component.errors import InputError, ModelError, SettingsError
 from da_component.training.codes import read_codes
 from da_component.training.labels import are_alike
@@ -60,6 +69,37 @@ def test_giving_no_code_is_one_answer_in_every_measure(described_model):
     assert result["accuracy"] == result["acts"]["none"]["precision"] == 0.75
     assert result["kappa"] == 0 and result["intervals"]["kappa"] == pytest.approx([0, 0])
     assert result["der"] == 0.25 and result["aligned"]["acc"] == 0.75
+
+
+def test_labels_are_measured_as_train_reads_them(described_model):
+    rows = [("I want my money back.", "REFUND"), ("It is broken.", "fault"), ("Hello.", "None")]
+    result = evaluate(examples(rows), described_model)
+    assert result["accuracy"] == result["end_to_end_accuracy"] == result["kappa"] == 1
+    one, other = (examples([("A", x), ("B", "1-1")]) for x in ("Follow up", "follow_up"))
+    assert agreement(one, other)["kappa"] == 1
+    assert agreement(one, examples([("B", "11")]))["agreement"] == 0
+
+
+def test_a_column_headed_code_holds_labels_only_where_they_are_wanted(cli):
+    write_table("a.csv", header=("Text", "Code"))
+    assert sorted(train("a.csv").labels) == sorted(CODES)
+    assert not any(turn.units for dialog in read_dialogs("a.csv") for turn in dialog.turns)
+
+
+def test_a_single_label_is_warned_of(caplog):
+    train(examples(ROWS[:4]))
+    assert "The only label is 'refund'" in caplog.text
+
+
+def test_no_part_of_a_codebook_is_dropped(tmp_path):
+    path = tmp_path / "c.csv"
+    path.write_text("code,description\n1-1,Fees, bills, and tax\n11,Time\n")
+    assert read_codes(str(path)).descriptions == {"1-1": "Fees, bills, and tax", "11": "Time"}
+    path.write_text("code,description,notes\nbill,Fees, bills,old\n")
+    with pytest.raises(InputError, match="more cells than the header"):
+        read_codes(str(path))
+    with pytest.raises(InputError, match="between two codes"):
+        read_codes({"a|b": "Either."})
 
 
 def test_labels_outside_the_codes_never_become_acts(caplog):
@@ -115,6 +155,8 @@ def test_an_encoder_that_is_none_is_refused(tmp_path):
         ),
         ("c.json", '{"yes": "Agrée.",\n\t"1": {"description": "One.", "examples": ["No"]}}'),
         ("c.csv", "Code;Description;Example;Notes\r\nyes;Agrée.;;x\r\n;;;\r\n1 ;One.;No;\r\n"),
+        ("c.csv", "Codes, by Anna\n\ncode;meaning;example 1;example 2\nyes;Agrée.\n1;One.;;No"),
+        ("c.csv", "sep=,\nName,Code,Examples\nAgrée.,yes,\nOne.,1,No\n"),
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

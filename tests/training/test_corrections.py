@@ -87,3 +87,16 @@ def test_corrections_of_own_codes_outweigh_the_models_guesses(own_model):
     model = train([*guesses, *examples([(forms[2].format(t), "lost") for t in things[:4]])])
     assert acts(model, "The bed never came. The bed is broken.") == ["lost", "fault"]
     assert model.manifest.report["score"] is None
+
+
+@pytest.mark.parametrize("step", ["convert a.csv -o b.jsonl", "summarise a.csv -o b.xlsx"])
+def test_guesses_stay_guesses_in_a_file_made_from_a_table(cli, step):
+    write_jsonl("calls.jsonl", raw(toy_dialogs(2)))
+    cli("tag calls.jsonl -o a.csv")
+    cli(step)
+    assert train(step.split()[-1]).manifest.report["score"] is None
+
+
+def test_measuring_against_guesses_is_warned_of(cli):
+    cli('tag --text "Where is it?" --text Here. -o a.csv')
+    assert "2 of the 2 labels have a confidence" in cli("evaluate a.csv").stderr

@@ -109,7 +109,9 @@ def _is_filled(row: Row) -> bool:
     return bool(cells.strip("-: ") if "---" in cells else cells.strip())
 
 
-def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) -> dict[str, int]:
+def assign_roles(
+    header: Row, rows: Sequence[Row], wanted: Mapping[str, str], needs_acts: bool = False
+) -> dict[str, int]:
     """The place of each role's column. The first rows tell a text from a number of that name."""
     roles = _wanted_roles(header, wanted)
     keys = [_key(cell) for cell in header]
@@ -141,6 +143,9 @@ def assign_roles(header: Row, rows: Sequence[Row], wanted: Mapping[str, str]) ->
                 )
         if found:
             roles[role] = found[0]
+    # Unless labels are looked for, a `code` is more likely a product's or an error's.
+    if needs_acts and "code" in keys and "act" not in {*roles, *wanted}:
+        roles |= {} if keys.index("code") in roles.values() else {"act": keys.index("code")}
     if "text" not in roles and {"speaker", "value"} <= set(keys):  # Alone, it may be any value.
         place = keys.index("value")
         roles |= {"text": place} if _fits("text", _cells(rows, place), False) else {}

@@ -52,7 +52,7 @@ class Table:
         self._ours = is_ours(header)
         self._header = [name.strip() for name in _unguarded(header)]
         self._numbers = list(numbered)
-        self._roles = assign_roles(self._header, rows[:_SAMPLE_ROWS], wanted)
+        self._roles = assign_roles(self._header, rows[:_SAMPLE_ROWS], wanted, options.needs_acts)
         self._columns: list[Sequence[str]] = list(zip(*rows)) or [()] * len(header)
         if self._ours:
             self._columns = [_unguarded(column) for column in self._columns]
@@ -78,8 +78,8 @@ class Table:
             self._end = [time and time / 1000 for time in self._end]
             self._captions = self._header in _WHISPER_HEADERS
         self._act = spelt_alike(self._cells("act"), shortest=4)  # Short tags may differ by case.
-        # Training must tell a model's guesses from a person's labels.
-        names = [name.lower() for name in self._header] if self._ours and options.needs_acts else []
+        # It tells a model's guesses from a person's labels, also in files made from this one.
+        names = [name.lower() for name in self._header] if self._ours else []
         self._confidence = self._columns[names.index("confidence")] if "confidence" in names else ()
         self._turn = _filled_down(self._cells("turn"))
         self._marks = mark_places(self._header) if self._ours else {}
@@ -256,7 +256,7 @@ class Table:
         units = [
             self._unit(row, extra, shared) for row, extra in zip(rows, extras) if self._text[row]
         ]
-        labelled = len(units) > 1 or (units and (units[0].act or units[0].dimensions))
+        labelled = len(units) > 1 or any(u.act or u.dimensions or u.confidence for u in units)
         return Turn(
             " ".join([unit.text for unit in units]),
             self._speaker[first],
