@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from da_component.contracts.stores import HistoryQuery, Rewrite, Snapshot
 from da_component.errors import InputError
 from da_component.records.dialog import Turn
+from da_component.records.state import state_after
 from da_component.records.turn_input import store_key
 from da_component.records.turn_json import decode_turns
 from da_component.records.view import Audio
@@ -42,6 +43,12 @@ class Amendment:
             raise InputError(f"the conversation retains no turn with the index {index}.")
         turns = decode_turns(snapshot.records[-needed:])
         old, *later = turns[-redone:]
+        state = state_after(old)
+        if len(turns) == redone and any(it.turn < index for it in (*state.open, *state.promises)):
+            raise InputError(
+                f"turn {index} is the oldest one retained, and amending it would lose what is open "
+                "or promised from before it; raise max_turns."
+            )
         new = [NewTurn(_amended(old, self._new), self._audio), *map(NewTurn, map(_as_sent, later))]
         return Conversation(new, turns[:-redone], index)
 

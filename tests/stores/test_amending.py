@@ -108,3 +108,13 @@ def test_a_store_without_rewrite_says_so(echo):
     tracker.store = type("OldStore", (), {})()
     with pytest.raises(StoreError, match="OldStore has no `rewrite`"):
         tracker.amend("a", 1, "New.")
+
+
+def test_amending_does_not_lose_the_promises_of_dropped_turns(address):
+    with DialogActTracker(store=address, max_turns=10) as tracker:
+        for number, text in enumerate(["I will call you back tomorrow.", *["It is raining."] * 11]):
+            tracker.track(text, "a", "ab"[number % 2])
+        with pytest.raises(InputError, match="oldest one retained"):
+            tracker.amend("a", index=2, text="It is snowing.")
+        tracker.amend("a", index=3, text="It is snowing.")
+        assert [item.turn for item in tracker.state("a").promises] == [0]
