@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from da_component import Dialog, Turn, Unit, read_dialogs
+from da_component import Dialog, Turn, Unit, read_dialogs, summarise
 from tests.command_line import write_jsonl
 from tests.toy import toy_dialogs
 
@@ -127,3 +127,14 @@ def test_a_folder_of_them_trains_a_model(cli, format):
     cli("train tiers -o model --segmenter lm --classifier polygram")
     acts = {unit.act for d in read_dialogs("calls.jsonl") for t in d.turns for unit in t.units}
     assert all(act in cli("info --model model").stdout for act in acts)
+
+
+@both
+@pytest.mark.parametrize("starts", [[None, None], [2, 10]])
+def test_times_that_were_only_laid_out_do_not_come_back(written, format, starts):
+    said = [("Ann", "Where is it?", "question"), ("Bob", "On the way.", "statement")]
+    turns = [Turn(text, who, start=at, known_act=act) for (who, text, act), at in zip(said, starts)]
+    [again] = read_dialogs(written(format, [Dialog(turns=turns)]))
+    assert units_of(again) == said
+    assert [(t.start, t.end) for t in again.turns] == [(start, None) for start in starts]
+    assert [row["talk_seconds"] for row in summarise(again).rows] == [None, None]

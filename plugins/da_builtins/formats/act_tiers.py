@@ -2,11 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
+
+from msgspec.structs import replace
 
 from da_builtins.formats.tiers import Annotation, Tier
 from da_builtins.formats.turns import Run, timed_words
+from da_component.plugin import Dialog
+
+SECONDS_A_CHARACTER = 0.07
+"""The pace at which our writers lay out words whose times are unknown."""
+_ROUNDING = 0.0015
 
 
 def act_tiers(tiers: Sequence[Tier]) -> dict[Tier, Tier]:
@@ -29,6 +36,29 @@ def unit_runs(speech: Tier, acts: Tier) -> Iterator[Run]:
             yield Run([word for words in parts for word in words], speaker, acts=named)
 
 
+def without_made_up_times(dialog: Dialog) -> Dialog:
+    """Times that only follow from the length of the text would pass for talk time."""
+    units = [unit for turn in dialog.turns for unit in turn.units]
+    spans = [(u.start, u.end, u.text) for u in units if u.start is not None and u.end is not None]
+    paced = sum(abs(b - a - len(text) * SECONDS_A_CHARACTER) < _ROUNDING for a, b, text in spans)
+    if 2 * paced <= len(units):
+        return dialog
+    # The source's own starts, if it had any, have left gaps or overlaps.
+    ends = [0.0, *(end for _, end, _ in spans)]
+    joined = all(abs(start - end) < _ROUNDING for (start, _, _), end in zip(spans, ends))
+    turns = [
+        replace(
+            turn,
+            start=None if joined else turn.start,
+            end=None,
+            words=None,
+            units=[replace(unit, start=None, end=None) for unit in turn.units],
+        )
+        for turn in dialog.turns
+    ]
+    return replace(dialog, turns=turns)
+
+
 def _pieces(said: Annotation, labels: list[Annotation]) -> Iterator[tuple[int | None, Annotation]]:
     """An annotation's words, each under the label that lies over it, or under None.
 
@@ -49,7 +79,7 @@ def _pieces(said: Annotation, labels: list[Annotation]) -> Iterator[tuple[int | 
     words, cuts = text.split(), [labels[place][0] for place in inside[1:]]
     edges = list(accumulate(map(len, words), initial=0))
     pace = (end - start) / edges[-1]
-    parts = [bisect_right(cuts, start + pace * (a + b) / 2) for a, b in zip(edges, edges[1:])]  # noqa: RUF007
+    parts = [bisect_right(cuts, start + pace * (a + b) / 2) for a, b in pairwise(edges)]
     times = [start, *cuts, end]
     for part, group in groupby(zip(parts, words), itemgetter(0)):
         yield inside[part], (times[part], times[part + 1], " ".join(word for _, word in group))

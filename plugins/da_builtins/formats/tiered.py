@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
-from da_builtins.formats.act_tiers import act_tiers, unit_runs
+from da_builtins.formats.act_tiers import act_tiers, unit_runs, without_made_up_times
 from da_builtins.formats.alignment import sources_of
 from da_builtins.formats.tiers import (
     Annotation,
@@ -28,7 +28,7 @@ class TieredFormat:
         raise NotImplementedError
 
     def read(self, source: Source) -> Iterator[Dialog]:
-        return iter(dialogs_of(self._runs(source)))
+        return map(without_made_up_times, dialogs_of(self._runs(source)))
 
     def belong_together(self, sources: Sequence[Source]) -> bool:
         """Each holds one speaker, they end at about the same time, and they take turns."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from da_builtins.formats.act_tiers import SECONDS_A_CHARACTER
 from da_component.plugin import Dialog, Unit, shown_units
 
-_SECONDS_A_CHARACTER = 0.07
 _SHORTEST_SECONDS = 0.01
 _LATEST_SECONDS = 1e10  # Later than this, a float no longer tells microseconds apart.
 
@@ -37,14 +37,14 @@ def place_in_time(dialog: Dialog) -> list[Placed]:
         known = [(place, time) for place, time in enumerate(times) if time is not None]
         place, time = known[-1]
         if times[-1] is None:
-            end = time + (characters[-1] - characters[place]) * _SECONDS_A_CHARACTER
+            end = time + (characters[-1] - characters[place]) * SECONDS_A_CHARACTER
             limit = _known(next_start)
             end = _known(turn.end) or (min(end, limit) if limit and limit > time else end)
             known.append((len(times) - 1, end))
         filled = [known[0][1]]
         for (first, start), (last, end) in pairwise(known):
             pace = (end - start) / max(1, characters[last] - characters[first])
-            pace = min(pace, 5 * _SECONDS_A_CHARACTER)  # The rest of a long gap is silence.
+            pace = min(pace, 5 * SECONDS_A_CHARACTER)  # The rest of a long gap is silence.
             filled += [
                 start + (characters[p] - characters[first]) * pace for p in range(first + 1, last)
             ]
