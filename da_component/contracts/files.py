@@ -115,6 +115,8 @@ class WriteRequest:
     """The fields of a unit that the model's annotators fill, such as `awaits`."""
     by: Sequence[str] = ()
     """For a summary: the columns to group by."""
+    languages: Sequence[str] = ()
+    """Those in which the model gives acts, if not in all."""
 
 
 class Writer(Protocol):

@@ -36,7 +36,7 @@ def summarise(
         **settings: Keys of docs/reference/settings.md, such as `threshold` and `reject_below`.
     """
     loaded = as_model(model, settings)
-    summary = Summary(by, loaded.labels, loaded.marks)
+    summary = Summary(by, loaded.labels, loaded.marks, loaded.languages)
     read = _dialogs(dialogs, Metadata(metadata) if metadata else None)
     for dialog in loaded.tag(read) if retag else tag_keeping_acts(loaded, read):
         summary.add(dialog)

@@ -77,7 +77,8 @@ class Work:
     def request(self, dialogs: Any, stream: Any) -> WriteRequest:
         if self.model is None:
             return WriteRequest(dialogs, stream)
-        return WriteRequest(dialogs, stream, self.model.labels, self.model.marks)
+        model = self.model
+        return WriteRequest(dialogs, stream, model.labels, model.marks, languages=model.languages)
 
     def _tag(self, dialogs: list[Dialog]) -> list[Dialog]:
         if self.model is None:

@@ -65,7 +65,7 @@ def figures(
         "words_per_minute": _ratio(60 * timed.counts["timed_words"], timed.talk_seconds, 1),
         "turns": counts["turns"],
         "units": counts["units"],
-        "questions": count("questions", "awaits" in marks or any(map(names_question, acts))),
+        "questions": count("questions", any(map(names_question, acts))),
         "unanswered_questions": count("unanswered_questions", "awaits" in marks),
         "unanswered_requests": count("unanswered_requests", "awaits" in marks),
         "response_seconds": round(median(whole.responses), 2) + 0.0 if whole.responses else None,

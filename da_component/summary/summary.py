@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from da_component.errors import InputError, needs_extra, suggest
 from da_component.records.dialog import Dialog, Turn, Unit
+from da_component.records.labels import mostly_among
 from da_component.records.links import linked_units
 from da_component.records.state import Item, State, dialog_state
 from da_component.summary.acts import is_question
@@ -45,6 +46,7 @@ class Summary:
         by: The columns to group by: `speaker`, `role`, `dialog`, or any of the input's own.
         labels: The model's acts, so that one which nobody used is counted as 0.
         marks: Those of `awaits`, `promise` and `repair` that the model gives, likewise.
+        languages: Those in which the model gives acts, if not in all.
     """
 
     meanings = MEANINGS
@@ -53,7 +55,11 @@ class Summary:
     promise_columns = (*_PLACE, "promise", "said_before")
 
     def __init__(
-        self, by: str | Sequence[str] = (), labels: Sequence[str] = (), marks: Iterable[str] = ()
+        self,
+        by: str | Sequence[str] = (),
+        labels: Sequence[str] = (),
+        marks: Iterable[str] = (),
+        languages: Sequence[str] = (),
     ) -> None:
         self.by = list(dict.fromkeys([by] if isinstance(by, str) else by))
         self.open_questions: list[Row] = []
@@ -62,7 +68,7 @@ class Summary:
         self.notes: list[tuple[str, str]] = []
         """Each dialog that has a `note`, such as a warning about its recording, with that note."""
         self.marks = set(marks)
-        self._labels = labels
+        self._labels, self._languages = labels, languages
         self._acts: Counter[str] = Counter()
         self._entries: list[_Entry] = []
         self._own = SpeakerColumns()
@@ -86,7 +92,7 @@ class Summary:
         units, state = [turn.units for turn in turns], _state(turns)
         columns = [turn_columns(dialog, turn) for turn in turns]
         keys = [(turn.speaker, self._group(name, turn, own)) for turn, own in zip(turns, columns)]
-        tally = tally_dialog(dialog, units, state, keys)
+        tally = tally_dialog(dialog, units, state, keys, self._has_acts(turns))
         of_speaker: dict[str | None, list[dict[str, Value]]] = {}
         for turn, own in zip(turns, columns):
             of_speaker.setdefault(turn.speaker, []).append(own)
@@ -146,9 +152,9 @@ class Summary:
 
     @property
     def acts(self) -> list[str]:
-        """The model's, unless the dialogs came with acts of another tagset."""
-        fits = self._acts.keys() <= set(self._labels)
-        return list(self._labels) if fits else sorted(self._acts)
+        """The model's and any added ones, unless the dialogs came with another tagset."""
+        own = self._labels if mostly_among(self._acts, self._labels) else ()
+        return list(dict.fromkeys([*own, *sorted(self._acts)]))
 
     def check_groups(self) -> None:
         """Refuse a column of `by` that no dialog has had."""
@@ -169,6 +175,18 @@ class Summary:
         counted = (name for name in frame if name in MEANINGS or name.startswith(ACT_PREFIX))
         empty = (name for name in counted if frame[name].dtype == object)
         return frame.astype(dict.fromkeys(empty, float))
+
+    def _has_acts(self, turns: list[Turn]) -> bool:
+        """In a language that the model reads, a unit without an act is one that fits no code."""
+        read = {turn.language for turn in turns if any(unit.acts for unit in turn.units)}
+        if self._labels:
+            read |= {None, *(self._languages or (turn.language for turn in turns))}
+        judged = [
+            bool(unit.acts or (turn.model and turn.language in read)) or unit.confidence is not None
+            for turn in turns
+            for unit in turn.units
+        ]
+        return 2 * sum(judged) >= len(judged)
 
     def _group(self, dialog: str, turn: Turn, columns: dict[str, Value]) -> _Group:
         # Speakers who have no role are often named by it.

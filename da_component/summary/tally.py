@@ -48,14 +48,13 @@ class DialogTally(Generic[Key]):
 
 
 def tally_dialog(
-    dialog: Dialog, units: Sequence[list[Unit]], state: State, keys: Sequence[Key]
+    dialog: Dialog, units: Sequence[list[Unit]], state: State, keys: Sequence[Key], has_acts: bool
 ) -> DialogTally[Key]:
     """`units` and `keys` are those of each turn. Turns with the same key are counted together."""
     parts = {key: Tally() for key in keys}
     tallies = [parts[key] for key in keys]
-    judged = [bool(unit.acts) or unit.confidence is not None for own in units for unit in own]
     has_speakers = any(turn.speaker is not None for turn in dialog.turns)
-    result = DialogTally(parts, has_speakers, has_acts=2 * sum(judged) >= len(judged))
+    result = DialogTally(parts, has_speakers, has_acts)
     views = [TurnView.of(turn) for turn in dialog.turns]
     intervals = [talk_intervals(view) if view.words else [] for view in views]
     untimed: dict[str | None, float] = {}

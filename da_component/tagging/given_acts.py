@@ -1,11 +1,13 @@
 """Tag dialogs, but keep the cuts and acts that they came with, such as a reader's corrections."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import tee
 
 from msgspec.structs import replace
 
 from da_component.records.dialog import Dialog, Turn, Unit
+from da_component.records.labels import mostly_among
 from da_component.records.links import counted_from
 from da_component.records.reference import labelled_units
 from da_component.records.turn_input import checked_dialog
@@ -20,8 +22,11 @@ def tag_keeping_acts(model: Model, dialogs: Iterable[Dialog]) -> Iterator[Dialog
     originals, copies = tee(map(checked_dialog, dialogs))
     tagged = model.tag_steps(map(_with_units, copies), keep_units=True)
     for original, (dialog, steps) in zip(originals, tagged):
-        marks = _given_marks([unit for step in steps for unit in step.reference])
-        turns = [_restored(*each, marks) for each in zip(original.turns, steps)]
+        given = [unit for step in steps for unit in step.reference]
+        marks = _given_marks(given)
+        # Among acts of another tagset, a unit without one may fit none of them.
+        fills = mostly_among(Counter(act for unit in given for act in unit.acts), model.labels)
+        turns = [_restored(*each, marks, fills) for each in zip(original.turns, steps)]
         yield replace(dialog, turns=turns)
 
 
@@ -45,13 +50,18 @@ def _given_marks(units: list[Unit]) -> list[str]:
     return [*given, "answer"] if "replies_to" in given else given
 
 
-def _restored(original: Turn, step: Step, marks: list[str]) -> Turn:
+def _restored(original: Turn, step: Step, marks: list[str], fills: bool) -> Turn:
     if not step.reference:
-        return step.turn
+        if fills:
+            return step.turn
+        blank = [
+            replace(u, act=None, confidence=None, scores={}, dimensions={}) for u in step.turn.units
+        ]
+        return replace(step.turn, units=blank, main_act=None)
     units = []
     for given, tagged in zip(step.reference, step.turn.units):
         unit = replace(tagged, **{n: getattr(given, n) for n in (*marks, "corrected", "extra")})
-        labelled = given if given.acts or given.confidence is not None else tagged
+        labelled = tagged if fills and not given.acts and given.confidence is None else given
         units.append(
             replace(
                 unit,

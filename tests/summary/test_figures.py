@@ -92,7 +92,7 @@ def test_what_is_not_looked_for_is_empty_and_what_is_not_found_is_zero():
     names = ["questions", "unanswered_questions", "promises", "repairs", "backchannels"]
     [row, _] = summary_of(dialog)
     assert [row[name] for name in names] == [None] * 5
-    labels, marks = ["hi", "acknowledge"], ["awaits", "promise", "repair"]
+    labels, marks = ["hi", "question", "acknowledge"], ["awaits", "promise", "repair"]
     [row, _] = summary_of(dialog, labels=labels, marks=marks)
     assert [row[name] for name in names] == [0] * 5
     # A transcript of one stream cannot show an overlap, but one of two channels can.

@@ -16,11 +16,13 @@ from da_component import (
     evaluate,
     load_model,
     read_dialogs,
+    summarise,
     train,
 )
 from da_component.errors import InputError, ModelError, SettingsError
 from da_component.training.codes import read_codes
 from da_component.training.labels import are_alike
+from tests.command_line import write_jsonl
 from tests.training.shop import CODES, ENCODER, ROWS, acts, examples, write_table
 
 
@@ -202,3 +204,19 @@ def test_only_slips_count_as_alike():
     assert are_alike("Open question", "open_questions") and are_alike("thnaks", "thanks")
     for one, other in [("sd", "sv"), ("level 1", "level 2"), ("wh_question", "yn_question")]:
         assert not are_alike(one, other)
+
+
+def test_a_summary_counts_codes_though_most_units_fit_none(described_model, cli):
+    chat = ["Good afternoon!", "My cat sleeps all day.", "Thanks a lot."]
+    dialogs = [
+        Dialog(id=name, turns=[Turn(text, "A") for text in texts])
+        for name, texts in {"a": [*chat, "I want my money back."], "b": chat}.items()
+    ]
+    rows = summarise(dialogs, described_model).rows
+    assert [(row["act:refund"], row["act:fault"]) for row in rows] == [(1, 0), (0, 0)]
+    assert rows[0]["questions"] is None
+    write_jsonl("coded.jsonl", described_model.tag(dialogs[:1]))
+    cli("convert coded.jsonl -o coded.csv")
+    for name in "coded.jsonl", "coded.csv":
+        [row] = summarise(name).rows
+        assert {key: n for key, n in row.items() if key.startswith("act:")} == {"act:refund": 1}

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def new_summary(request: WriteRequest) -> "Summary":
     from da_component import Summary  # Only now, as `tag` starts without it.
 
-    return Summary(request.by, request.labels, request.marks)
+    return Summary(request.by, request.labels, request.marks, request.languages)
 
 
 def counted_into(summary: "Summary", request: WriteRequest) -> Iterator[Dialog]:
