@@ -16,7 +16,7 @@ from da_component.cli.console import counted, progress_bars, report_error, say
 from da_component.cli.transcribing import transcribing
 from da_component.contracts.files import ForTerminals, OneDialog
 from da_component.errors import InputError
-from da_component.files.derived import derived_inputs
+from da_component.files.derived import warn_of_repeats, without_derived
 from da_component.files.inputs import Input, list_inputs, user_path, without_named_recordings
 from da_component.files.journal import Entry, Journal, source_digests
 from da_component.files.output import (
@@ -64,18 +64,11 @@ class Destination:
         check_not_input(outputs, [Input("", tuple(named))])
         if metadata := options.get("metadata"):
             check_not_input(outputs, [Input("", (metadata.path,))])
-        self._job.folders = tuple(sorted(os.path.realpath(p) for p in named if os.path.isdir(p)))  # noqa: PTH112
         self._job.reading = repr(sorted(options.items())) if options else ""
         inputs = list_inputs(paths, exclude=outputs if self.is_folder else (), **options)
-        derived = dict.fromkeys(derived_inputs(inputs, named, self._job, self._journal))
-        if derived and len(derived) < len(inputs):
-            inputs = [input for input in inputs if input not in derived]
-            if others := [i for i in derived if os.path.realpath(i.paths[0]) != self._job.file]:
-                say(
-                    f"Passed over {counted(len(others), 'earlier result')}, from "
-                    f"{others[0].label} on; name a file to have it read."
-                )
+        inputs = without_derived(inputs, named, self._job, self._journal)
         check_not_input(outputs, inputs)
+        warn_of_repeats(inputs, self._journal)
         return without_named_recordings(inputs)
 
     def write(

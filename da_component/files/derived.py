@@ -1,5 +1,6 @@
 """Tell, by the journals, which of a folder's files would give dialogs a second time."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,9 +13,43 @@ from da_component.contracts.files import ReadsAnyText
 from da_component.errors import InputError
 from da_component.files.inputs import Input, formats, opened
 from da_component.files.journal import Entry, Journal, file_digest
+from da_component.records.terminal import printable
+
+log = logging.getLogger("da_component")
 
 
-def derived_inputs(
+def without_derived(
+    inputs: list[Input], named: set[Path], job: Entry, journal: Journal
+) -> list[Input]:
+    """The inputs of a `job` that `named` these paths, less the results that repeat the others."""
+    job.folders = tuple(sorted(os.path.realpath(p) for p in named if os.path.isdir(p)))  # noqa: PTH112
+    derived = dict.fromkeys(_derived_inputs(inputs, named, job, journal) if job.folders else ())
+    if len(derived) == len(inputs):
+        return inputs
+    if others := [each for each in derived if os.path.realpath(each.paths[0]) != job.file]:
+        log.warning(
+            "Passed over %s, from %s on; name a file to have it read.",
+            f"{len(others):,} earlier result{'s' * (len(others) > 1)}",
+            printable(others[0].label),
+        )
+    return [each for each in inputs if each not in derived]
+
+
+def warn_of_repeats(inputs: list[Input], journal: Journal) -> None:
+    """A result that the user has changed or named is read, even beside its sources."""
+    paths = {journal.real_path(path) for each in inputs for path in each.paths}
+    for each in inputs:
+        versions = journal.versions(each.paths[0]) if each.paths else []
+        if versions and (repeated := paths & versions[-1].sources.keys()):
+            log.warning(
+                "%s was made from %s, which is read too, so dialogs count twice; name only one.",
+                printable(each.label),
+                printable(min(repeated)),
+            )
+            return
+
+
+def _derived_inputs(
     inputs: list[Input], named: set[Path], job: Entry, journal: Journal
 ) -> Iterator[Input]:
     """The untouched results whose sources the `job` reads anyway, unless they were `named`."""

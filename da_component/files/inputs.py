@@ -22,7 +22,7 @@ from da_component.files.recordings import (
     recordings_of,
 )
 from da_component.files.source import ReadOptions, Source
-from da_component.paths import PathName, user_path
+from da_component.paths import MANIFEST, PathName, user_path
 
 _NOT_TRANSCRIPTS = {
     f".{suffix}"
@@ -128,7 +128,7 @@ def _common_folder(paths: list[Path]) -> str:
 
 def _walk(folder: Path, excluded: set[str], above: tuple[str, ...] = ()) -> Iterator[Path]:
     real = os.path.realpath(folder)
-    if real in above or (above and real in excluded):
+    if real in above or (above and (real in excluded or _is_model(folder))):
         return
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
@@ -154,6 +154,15 @@ def _walk(folder: Path, excluded: set[str], above: tuple[str, ...] = ()) -> Iter
             and f"{real}{os.sep}{entry.name}" not in excluded
         ):
             yield path
+
+
+def _is_model(folder: Path) -> bool:
+    manifest = folder / MANIFEST
+    with suppress(OSError):
+        if manifest.is_file() and manifest.stat().st_size < limits.WHOLE_FILE_BYTES:
+            content = manifest.read_bytes()
+            return all(key in content for key in (b'"format_version"', b'"plugins"', b'"labels"'))
+    return False
 
 
 def _gathered(files: list[Path], options: ReadOptions) -> Iterator[tuple[Path, tuple[Path, ...]]]:

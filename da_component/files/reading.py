@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from da_component.contracts.files import CorpusRequest, Format, JoinsFiles, Splittable
 from da_component.contracts.registry import installed
 from da_component.errors import InputError, located
+from da_component.files.derived import warn_of_repeats, without_derived
 from da_component.files.inputs import (
     Input,
     PathName,
@@ -22,6 +23,7 @@ from da_component.files.inputs import (
     user_path,
     without_named_recordings,
 )
+from da_component.files.journal import Entry, Journal
 from da_component.files.metadata import Metadata
 from da_component.files.published import find_corpus, read_corpus
 from da_component.files.recordings import is_recording
@@ -39,11 +41,17 @@ def read_dialogs(
     """Read files, folders and published corpora lazily. "-" is standard input.
 
     The options are those of `ReadOptions`. A bad file or line raises InputError, unless there is
-    an `on_error`: that is called with the error, and reading goes on.
+    an `on_error`: that is called with the error, and reading goes on. In a folder, our own results
+    are passed over if they repeat the other files.
     """
     if isinstance(options.get("metadata"), str | os.PathLike):
         options["metadata"] = Metadata(options["metadata"])
-    inputs = without_named_recordings(list_inputs(paths, **options))
+    names = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    named, journal = {user_path(name) for name in names if name != "-"}, Journal()
+    inputs = without_derived(list_inputs(names, **options), named, Entry("", ""), journal)
+    if len(inputs) > 1 and not ReadOptions(**options).needs_acts:
+        warn_of_repeats(inputs, journal)
+    inputs = without_named_recordings(inputs)
     return chain.from_iterable(read_input(each, on_error=on_error, **options) for each in inputs)
 
 

@@ -8,11 +8,10 @@ from rasa.engine.graph import ExecutionContext
 from rasa.shared.nlu.training_data.training_data import TrainingData
 
 from da_component.errors import located
-from da_component.paths import user_path
+from da_component.paths import MANIFEST, user_path
 from da_component.records.dialog import Dialog
 from da_component.records.jsonl import dialog_from_builtins
 from da_component.settings import Settings
-from da_component.tagging.manifest import MANIFEST
 from da_component.tagging.model import model_folder
 
 

@@ -17,9 +17,10 @@ from da_component.contracts.parts import (
     UnitScores,
 )
 from da_component.contracts.training_job import load_part
+from da_component.paths import MANIFEST
 from da_component.records.dialog import Turn
 from da_component.records.view import TurnView
-from da_component.tagging.manifest import MANIFEST, Manifest
+from da_component.tagging.manifest import Manifest
 from da_component.tagging.occlusion import explain_by_occlusion
 from da_component.tagging.results import main_act, scored_units
 from da_component.tagging.turn_taking import with_turn_taking

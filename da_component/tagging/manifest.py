@@ -15,11 +15,11 @@ from da_component.atomic import atomic_folder
 from da_component.contracts.deferred_file import CAN_DEFER, Contents, DeferredFile
 from da_component.contracts.settings_check import named_parts
 from da_component.errors import ModelError
+from da_component.paths import MANIFEST
 from da_component.records.word_breaks import WordBreaks
 from da_component.settings import Decoding, Probability, Settings
 
 FORMAT_VERSION = 2
-MANIFEST = "manifest.json"
 _PLAIN_PATH = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*")
 
 

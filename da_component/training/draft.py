@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from da_component.contracts.part_files import PartFiles
 from da_component.contracts.training_job import TrainingJob
+from da_component.paths import MANIFEST
 from da_component.tagging.base_model import BASE
-from da_component.tagging.manifest import MANIFEST, Manifest, TaggingDefaults
+from da_component.tagging.manifest import Manifest, TaggingDefaults
 from da_component.tagging.model import Model
 
 

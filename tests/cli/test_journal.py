@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from da_component import read_dialogs
 from da_component.files import journal
 from tests.command_line import files_in, write_jsonl
 from tests.toy import toy_dialogs
@@ -192,12 +193,12 @@ def test_earlier_results_beside_the_transcripts_do_not_double_them(cli):
 
 
 @pytest.mark.parametrize("output", ["o.txt", "o.csv", "o.jsonl", "o/", "o/ -f textgrid"])
-def test_nor_do_results_whose_dialogs_have_their_own_ids(cli, output):
+def test_nor_do_results_whose_dialogs_have_their_own_ids(cli, output, caplog):
     write_jsonl("calls/a.jsonl", [replace(d, id=n) for n, d in enumerate(toy_dialogs(3))])
     cli(f"tag -m toy calls -o calls/{output}")
     again = cli("convert calls")
     assert again.stdout == cli("convert calls/a.jsonl").stdout
-    assert "Passed over" in again.stderr
+    assert "Passed over" in caplog.text
 
 
 def test_converted_files_are_read_but_not_their_results(cli):
@@ -206,3 +207,20 @@ def test_converted_files_are_read_but_not_their_results(cli):
     cli("convert a.txt b.txt -o calls/")
     cli("tag -m toy calls -o calls/acts.csv")
     assert cli("convert calls").stdout == cli("convert a.txt b.txt").stdout
+
+
+def test_python_passes_over_results_and_models_too(cli):
+    write("calls/a.txt", "Hello.")
+    cli("tag -m toy calls -o calls/tagged.csv")
+    shutil.copytree(FORMAT_1.parent / "model_format_1/polygram", "calls/model")
+    assert [dialog.id for dialog in read_dialogs("calls")] == ["a.txt"]
+    assert said(cli, "calls") == ["Hello."]
+
+
+def test_a_corrected_result_beside_its_source_is_warned_of(cli, caplog):
+    write("calls/a.txt", "Hello.")
+    cli("tag -m toy calls -o calls/tagged.csv")
+    assert said(cli, "calls") == ["Hello."] and "count twice" not in caplog.text
+    with Path("calls/tagged.csv").open("a") as table:
+        table.write("\n")
+    assert said(cli, "calls") == ["Hello."] * 2 and "count twice" in caplog.text

@@ -97,6 +97,7 @@ def test_guesses_stay_guesses_in_a_file_made_from_a_table(cli, step):
     assert train(step.split()[-1]).manifest.report["score"] is None
 
 
-def test_measuring_against_guesses_is_warned_of(cli):
+def test_measuring_against_guesses_is_warned_of(cli, caplog):
     cli('tag --text "Where is it?" --text Here. -o a.csv')
-    assert "2 of the 2 labels have a confidence" in cli("evaluate a.csv").stderr
+    cli("evaluate a.csv")
+    assert "2 of the 2 labels have a confidence" in caplog.text
