@@ -2,21 +2,20 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 from da_component.errors import InputError
 from da_component.evaluation.intervals import kappa_interval
 from da_component.evaluation.measures import kappa
+from da_component.evaluation.pairing import paired_units
 from da_component.files.reading import read_dialogs
-from da_component.records.dialog import Dialog, Unit
-from da_component.records.labels import count_labels, plain_name
-from da_component.records.reference import labelled_units
+from da_component.records.dialog import Dialog
+from da_component.records.labels import count_labels, plain_name, units_of
 
 _FEWEST_DIALOGS = 10
 
 Labels = Iterable[Dialog] | str | os.PathLike[str]
-_Key = tuple[object, str, int]
 
 
 def agreement(one: Labels, other: Labels) -> dict[str, Any]:
@@ -35,16 +34,13 @@ def agreement(one: Labels, other: Labels) -> dict[str, Any]:
         )
         for each in (one, other)
     ]
-    by_id = bool({dialog.id for dialog in both[0]} & {dialog.id for dialog in both[1]})
-    first, second = (_labelled(dialogs, by_id) for dialogs in both)
     # Case and spacing do not part two coders.
     labels = count_labels([*both[0], *both[1]])
     usual = {plain_name(label): label.casefold() for label, _ in reversed(labels.most_common())}
     spelt = {label: usual[plain_name(label)] for label in labels}
     by_dialog: dict[int, list[tuple[str, str]]] = {}
-    for key, (number, unit) in first.items():
-        if key in second:
-            acts = ([spelt[act] for act in each.acts] for each in (unit, second[key][1]))
+    for number, *units in paired_units(*both):
+        if all(acts := [[spelt[act] for act in unit.acts] for unit in units]):
             by_dialog.setdefault(number, []).append(_pair(*acts))
     pairs = [pair for found in by_dialog.values() for pair in found]
     if not pairs:
@@ -53,7 +49,7 @@ def agreement(one: Labels, other: Labels) -> dict[str, Any]:
     counts = Counter(pairs)
     return {
         "units": len(pairs),
-        "unpaired_units": [len(first) - len(pairs), len(second) - len(pairs)],
+        "unpaired_units": [len([*units_of(dialogs)]) - len(pairs) for dialogs in both],
         "agreement": sum(a == b for a, b in pairs) / len(pairs),
         "kappa": kappa(counts),
         "kappa_interval": kappa_interval(list(map(Counter, groups))),
@@ -62,20 +58,6 @@ def agreement(one: Labels, other: Labels) -> dict[str, Any]:
             {"one": a, "other": b, "count": n} for (a, b), n in counts.most_common() if a != b
         ],
     }
-
-
-def _labelled(dialogs: Sequence[Dialog], by_id: bool) -> dict[_Key, tuple[int, Unit]]:
-    """A text that comes again is told apart by how often it has come, labelled or not."""
-    seen: Counter[tuple[object, str]] = Counter()
-    found: dict[_Key, tuple[int, Unit]] = {}
-    for number, dialog in enumerate(dialogs):
-        for turn in dialog.turns:
-            for unit in labelled_units(turn) or [Unit(turn.text)]:
-                place = dialog.id if by_id else None, "".join(unit.text.casefold().split())
-                seen[place] += 1
-                if unit.acts:
-                    found[(*place, seen[place])] = number, unit
-    return found
 
 
 def _pair(one: list[str], other: list[str]) -> tuple[str, str]:

@@ -81,3 +81,30 @@ def test_a_models_kappa_is_that_of_its_output_as_a_coder(own_model):
     result = evaluate(labelled, own_model)
     assert 0 < result["kappa"] == pytest.approx(agreement(labelled, tagged)["kappa"])
     assert result["intervals"]["kappa"][0] < result["kappa"]
+
+
+CODED = [("okay", "a"), ("One", "c"), ("okay", "b"), ("Two", "c"), ("okay", "a"), ("okay", "b")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "with_ids", "paired"),
+    [
+        ([1, 2, 3, 4, 5], False, 5),
+        ([0, 1, 3, 4, 5], False, 5),
+        ([5, 4, 3, 2, 1, 0], False, 2),
+        ([5, 4, 3, 2, 1, 0], True, 6),
+    ],
+)
+def test_a_repeated_text_is_never_paired_with_another_of_its_kind(cli, rows, with_ids, paired):
+    header = ("text", "label", "id" if with_ids else "row")
+    for name, kept in {"a.csv": range(len(CODED)), "b.csv": rows}.items():
+        write_table(name, [(*CODED[row], row) for row in kept], header)
+    found = agreement("a.csv", "b.csv")
+    assert (found["units"], found["kappa"]) == (paired, 1 if paired > 2 else None)
+    assert found["unpaired_units"] == [len(CODED) - paired, len(rows) - paired]
+
+
+def test_two_columns_are_paired_though_only_one_is_sorted(cli):
+    write_table("a.csv", zip("uvwxyz", "aaabbb", "abaabb"), ("text", "anna", "ben"))
+    found = json.loads(cli("evaluate a.csv --column act=anna --against-column ben --json").stdout)
+    assert (found["units"], found["kappa"]) == (6, pytest.approx(1 / 3))
