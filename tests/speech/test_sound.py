@@ -69,6 +69,14 @@ def test_a_file_that_was_cut_short_says_so(tmp_path):
     assert decode(path).flaws == ["it breaks off at 0:00:03"]
 
 
+def test_a_tag_that_is_not_utf8_does_no_harm(tmp_path):
+    path = save(tmp_path / "a.wav", call(SHORT_CALL))
+    length, content = decode(path).length, path.read_bytes()
+    path.write_bytes(content.replace(b"Lavf", "Café".encode("latin-1"), 1))
+    assert path.read_bytes() != content
+    assert decode(path).length == length
+
+
 def test_a_playlist_opens_no_other_file(tmp_path):
     save(tmp_path / "other.wav", call(SHORT_CALL))
     (tmp_path / "a.wav").write_text("ffconcat version 1.0\nfile other.wav\n")
