@@ -109,7 +109,9 @@ def observed(model: Model, dialogs: Iterable[Dialog]) -> list[Observed]:
 
 def as_seen(step: Step) -> TurnView:
     turn = Turn(step.turn.text, step.turn.speaker, units=_unmarked(step.turn), index=step.index)
-    return TurnView(turn, [], (), (), reference=list(step.reference), cues=step.view.cues)
+    view = TurnView(turn, [], (), (), reference=list(step.reference), cues=step.view.cues)
+    view.language = step.view.language
+    return view
 
 
 def _unmarked(turn: Turn) -> list[Unit]:

@@ -32,6 +32,7 @@ from da_component import (
     read_dialogs,
 )
 from da_component.plugin import PartFiles, TurnView
+from da_component.records.bare import bare_dialog
 from recipes.corpora import data_folder, load
 from recipes.en_general.link_data import (
     QUESTIONS,
@@ -46,6 +47,7 @@ from recipes.en_general.link_scores import (
     linked,
     open_items,
     overlap,
+    passed_over,
     placed_units,
     promises,
     repairs,
@@ -63,12 +65,17 @@ class _ToldTheAnswers(Linker):
     """Like the rules that it is compared with, it knows which units of a turn are answers."""
 
     def choose(
-        self, view: TurnView, place: int, tried: list[Candidate], rows: list[list[float]]
+        self,
+        view: TurnView,
+        place: int,
+        tried: list[Candidate],
+        rows: list[list[float]],
+        first: bool,
     ) -> Choice | None:
-        choice = super().choose(view, place, tried, rows)
+        choice = super().choose(view, place, tried, rows, first)
         if not view.reference[place].replies_to:
             return None if any(unit.replies_to for unit in view.reference) else choice
-        logits = [row[0] for row in self.pairs.logits(rows)]
+        logits = [self.pairs.logits(row)[0] for row in rows]
         return choice or Choice(logits.index(max(logits)), 0.0)
 
 
@@ -153,23 +160,31 @@ def answers(model: Model, split: str) -> None:
             for dialog in model.tag(dialogs)
             for turn in dialog.turns
             for label in labels(turn)
-            if label.answer
+            if label.answer or label.replies_to
         ]
+        unlabelled = [bool(ours) for truth, ours in pairs if not truth]
+        pairs = [pair for pair in pairs if pair[0]]
         given = [truth == ours for truth, ours in pairs if ours]
         commonest = Counter(truth for truth, _ in pairs).most_common(1)[0][1] / len(pairs)
         print(
             f"{name}: {len(pairs)} answers, given for {len(given) / len(pairs):.1%}, "
-            f"right on {sum(given) / max(1, len(given)):.1%}; the commonest is {commonest:.1%}"
+            f"right on {sum(given) / max(1, len(given)):.1%}; the commonest is {commonest:.1%}; "
+            f"given for {sum(unlabelled)} of {len(unlabelled)} replies that amount to none"
         )
 
 
 def state(model: Model, split: str) -> None:
-    for name, dialogs in (("English", _scenes(split)), ("others", _scenes(split, LANGUAGES))):
+    for name, dialogs in (
+        ("English", _scenes(split)),
+        ("English without punctuation", list(map(bare_dialog, _scenes(split)))),
+        ("others", _scenes(split, LANGUAGES)),
+    ):
         tagged = list(model.tag(dialogs))
         print(f"{name}, {len(dialogs)} scenes, own cuts")
         for what, items in (
             ("awaits a reply", awaiting),
             ("open after each turn", open_items),
+            ("open after another has spoken", passed_over),
             ("promises", promises),
             ("repairs", repairs),
             ("links", right_links),
@@ -178,38 +193,47 @@ def state(model: Model, split: str) -> None:
 
 
 def cost(model: Model, split: str) -> None:
-    """Each corpus as one long conversation, with and without the linker, in alternating runs."""
+    """Each corpus as one long conversation, and then with a conversation for each dialog."""
     trackers = DialogActTracker(model), DialogActTracker(load_without_linker(model.settings.model))
     for name, dialogs in (
         ("swda", read_dialogs(data_folder() / "swda", split="train")),
         ("oasis", load("oasis", "train")),
         ("scenes", written_scenes()),
     ):
-        turns = list(
-            islice((turn for dialog in dialogs for turn in dialog.turns), _LATE_TURN - _EARLY_TURN)
-        )
-        times: tuple[list[float], ...] = [], []
+        named = ((f"{name} {dialog.id}", turn) for dialog in dialogs for turn in dialog.turns)
+        turns = list(islice(named, _LATE_TURN - _EARLY_TURN))
         # The late turns repeat the early ones, so that the two can be compared.
-        turns += turns[: _EARLY_TURN + _COMPARED]
-        for first in range(0, len(turns), _RUN):
-            for tracker, taken in zip(trackers, times):
-                for turn in turns[first : first + _RUN]:
-                    began = time.thread_time()
-                    tracker.track(turn.text, name, turn.speaker)
-                    taken.append((time.thread_time() - began) * 1e6)
-        for what, part in (
-            ("all turns", slice(None)),
-            (f"from turn {_EARLY_TURN}", slice(_EARLY_TURN, _EARLY_TURN + _COMPARED)),
-            (f"from turn {_LATE_TURN}", slice(_LATE_TURN, _LATE_TURN + _COMPARED)),
+        again = turns + turns[: _EARLY_TURN + _COMPARED]
+        long = _times(trackers, [(name, turn) for _, turn in again])
+        for what, times, part in (
+            ("all turns", long, slice(None)),
+            (f"from turn {_EARLY_TURN}", long, slice(_EARLY_TURN, _EARLY_TURN + _COMPARED)),
+            (f"from turn {_LATE_TURN}", long, slice(_LATE_TURN, _LATE_TURN + _COMPARED)),
+            ("each dialog apart", _times(trackers, turns), slice(None)),
         ):
             ours, plain = (statistics.median(each[part]) for each in times)
             print(f"{name}, {what}: {ours:.0f} µs against {plain:.0f} µs, {ours / plain - 1:+.0%}")
 
 
+def _times(
+    trackers: Sequence[DialogActTracker], turns: list[tuple[str, Turn]]
+) -> list[list[float]]:
+    """Microseconds for each tracker and turn. The trackers take short runs in turn."""
+    times: list[list[float]] = [[] for _ in trackers]
+    for first in range(0, len(turns), _RUN):
+        for tracker, taken in zip(trackers, times):
+            for conversation, turn in turns[first : first + _RUN]:
+                began = time.thread_time()
+                tracker.track(turn.text, conversation, turn.speaker)
+                taken.append((time.thread_time() - began) * 1e6)
+    return times
+
+
 def oasis(model: Model, split: str) -> None:
-    """No model is trained on Oasis, and its own test split leaves too few questions open."""
+    """No model is trained on Oasis, and its own splits leave too few questions open."""
     calls = load("oasis", "train")
-    calls = list(model.tag(calls[100:] if split == "test" else calls[:100]))
+    calls = (calls[100:] if split == "test" else calls[:100]) + load("oasis", split)
+    calls = list(model.tag(calls))
     questions = sum(
         u.awaits and u.act in QUESTIONS for call in calls for _, u in placed_units(call)
     )

@@ -34,6 +34,14 @@ def open_items(dialog: Dialog) -> Items:
         yield from ((stop, (item.turn, item.unit)) for item in so_far.open)
 
 
+def passed_over(dialog: Dialog) -> Items:
+    """The open items after which someone else has spoken."""
+    for stop in range(1, len(dialog.turns) + 1):
+        for item in dialog_state(Dialog(turns=dialog.turns[:stop])).open:
+            if any(turn.speaker != item.speaker for turn in dialog.turns[item.turn : stop]):
+                yield stop, (item.turn, item.unit)
+
+
 def promises(dialog: Dialog) -> Items:
     return ((None, (item.turn, item.unit)) for item in dialog_state(dialog).promises)
 

@@ -15,8 +15,9 @@ from msgspec.structs import replace
 
 from da_builtins.linker.lessons import Lesson
 from da_builtins.linker.training import Options, train_linker
-from da_component import Model, load_model
+from da_component import Dialog, Model, load_model
 from da_component.plugin import PartFiles
+from da_component.records.bare import bare_dialog
 from da_component.tagging.manifest import FORMAT_VERSION, MANIFEST, Manifest, digests, read_folder
 from da_component.tagging.model import model_folder
 from recipes.corpora import load
@@ -28,6 +29,15 @@ from recipes.en_general.link_data import (
     said_again,
     with_our_links,
     with_repairs,
+)
+from recipes.en_general.link_variants import (
+    after_a_receipt,
+    around_two_questions,
+    cut_in_two,
+    put_off,
+    restated,
+    turned_round,
+    two_questions,
 )
 from recipes.en_general.written_text import LANGUAGES, held_out, without_held_out, written_scenes
 
@@ -45,13 +55,30 @@ def lessons(model: Model) -> Iterator[Lesson]:
     long = [in_a_row(draw.sample(english, 5)) for _ in range(_LONG_TALKS)]
     rooms = [at_once(draw.sample(english, 2), draw) for _ in range(_CHAT_ROOMS)]
     repeats = said_again(draw.sample(english, _REPEATS), draw)
-    yield Lesson(observed(model, [*train, *long, *rooms, *repeats]), observed(model, dev), copies=2)
+    taught = [*train, *long, *rooms, *repeats, *_variants(english, draw)]
+    yield Lesson(observed(model, taught), observed(model, dev), copies=2)
     yield Lesson(*(observed(model, load("replies/circa", split)) for split in ("train", "dev")))
     # In these, a reply often has no link: a third of AMI's questions lack one.
     yield Lesson(observed(model, load("replies/minecraft", "train")), [], unlinked_weight=0.3)
     for name in ("ami", "mrda"):
-        dialogs = map(with_our_links, meetings(name, "train"))
+        dialogs = list(map(with_our_links, meetings(name, "train")))
+        dialogs += map(bare_dialog, list(around_two_questions(dialogs)))
         yield Lesson(observed(model, dialogs), [], unlinked_weight=0.3)
+
+
+def _variants(scenes: list[Dialog], draw: Random) -> Iterator[Dialog]:
+    """Each kind, with how many are shown as written and how many without punctuation."""
+    for dialogs, written, bare in (
+        (scenes, 0, 1200),
+        (list(two_questions(scenes, draw)), 900, 300),
+        (list(cut_in_two(scenes, draw)), 0, 1200),
+        (list(restated(scenes, draw)), 100, 150),
+        (list(put_off(scenes, draw)), 500, 0),
+        (list(after_a_receipt(scenes, draw)), 150, 150),
+        (list(turned_round(scenes, draw)), 600, 200),
+    ):
+        yield from draw.sample(dialogs, min(written, len(dialogs)))
+        yield from map(bare_dialog, draw.sample(dialogs, min(bare, len(dialogs))))
 
 
 def add_linker(folder: Path, contents: dict[str, bytes]) -> None:

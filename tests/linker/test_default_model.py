@@ -1,8 +1,10 @@
 """What the shipped model must get right, however it is retrained."""
 
+from pathlib import Path
+
 import pytest
 
-from da_component import DialogActTracker, Link, load_model
+from da_component import DialogActTracker, Link, dialog_state, load_model, read_dialogs
 from tests.linker.desk import talk
 
 
@@ -40,6 +42,71 @@ def test_a_reply_finds_its_question(tracker, texts, link, answer):
 def test_an_indirect_answer_is_linked_and_never_misread(tracker):
     _, reply = talk(tracker, "Are you free on Tuesday?", "I'm working all day.")
     assert replies(reply) in ([(Link(0, 0), "no")], [(Link(0, 0), None)])
+
+
+@pytest.mark.parametrize(
+    ("question", "reply", "answer"),
+    [
+        ("Do you eat meat?", "I'm a vegetarian.", "no"),
+        ("Do you like jazz?", "It's my favourite.", "yes"),
+    ],
+)
+def test_the_words_of_an_indirect_answer_count(tracker, question, reply, answer):
+    assert replies(talk(tracker, question, reply)[1]) == [(Link(0, 0), answer)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "left"),
+    [
+        (["What's your name? Have you stayed with us before?", "Yes, I have."], [0]),
+        (["what's your name and have you stayed with us before", "yes i have"], [0]),
+        (["What's your name? What's your postcode?", "It's Ann Lee."], [1]),
+        (["Is breakfast included? Is there parking?", "Yes, breakfast is included."], [1]),
+    ],
+)
+def test_one_answer_to_two_questions_leaves_the_other_open(tracker, texts, left):
+    talk(tracker, *texts)
+    assert [item.unit for item in tracker.state("c").open] == left
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["how much do i owe how much do i owe you now", "it's forty pounds"],
+        ["and what's the name please", "sorry love", "what's your name", "it's ann lee"],
+    ],
+)
+def test_a_question_that_is_put_twice_needs_one_answer(tracker, texts):
+    talk(tracker, *texts[:-1])
+    assert len(tracker.state("c").open) == 1
+    tracker.track(texts[-1], "c", "caller")
+    assert tracker.state("c").open == []
+
+
+@pytest.mark.parametrize(
+    "reply", ["If it's free.", "Only if you can deliver by Friday.", "As long as it's refundable."]
+)
+def test_a_yes_on_a_condition_is_no_yes(tracker, reply):
+    _, turn = talk(tracker, "Do you want the upgrade?", reply)
+    assert replies(turn) in ([(Link(0, 0), None)], [(Link(0, 0), "unsure")])
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"), [("No.", "yes"), ("no I don't", "yes"), ("Yes, I do mind.", "no")]
+)
+def test_a_reply_to_do_you_mind_is_never_taken_the_wrong_way(tracker, reply, answer):
+    _, turn = talk(tracker, "Do you mind if I record this call?", reply)
+    assert replies(turn) in ([(Link(0, 0), answer)], [(Link(0, 0), None)])
+
+
+def test_a_request_is_granted_after_some_questions_in_return(model):
+    [dialog] = model.tag(read_dialogs(Path(__file__).parents[2] / "examples/conversation.txt"))
+    assert dialog_state(dialog).open == []
+
+
+def test_a_receipt_does_not_say_why(tracker):
+    talk(tracker, "why was i charged twice", "okay")
+    assert len(tracker.state("c").open) == 1
 
 
 def test_two_questions_get_two_answers(tracker):

@@ -4,25 +4,26 @@ One network reads a unit alone. Another weighs it against each candidate, if the
 """
 
 import dataclasses
-import itertools
 from collections.abc import Sequence
-from functools import cached_property
-from math import exp, log
+from math import exp, log, sqrt
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from da_builtins.linker import candidates
+from da_builtins.linker import candidates, lexical
 from da_builtins.linker.candidates import Candidate
 from da_builtins.linker.features import (
     COMPARED_CHARACTERS,
     QUESTION_MARKS,
     Features,
-    Wording,
     is_group,
-    wordings,
+    own_texts,
+    wording_of,
 )
+from da_builtins.linker.lexical import ADDS_NOTHING, NEW, REPLACES, TermWeights
 from da_builtins.linker.network import Network
+from da_builtins.linker.screening import Screen
+from da_builtins.linker.spec import ANSWERS, MARKS, Spec
 from da_component.plugin import (
     STATE_NOTE,
     Answer,
@@ -32,23 +33,21 @@ from da_component.plugin import (
     TrainingJob,
     Turn,
     TurnView,
-    Unit,
     carry_state,
 )
 
-MARKS = ("replied_to", "awaits", "promise", "repeat")
-"""The outputs of the network for units."""
-ANSWERS: tuple[Answer, ...] = ("yes", "no", "unsure")
-"""The outputs of the network for pairs, after that for the link."""
-# Most turns have no candidate and only plain units, and so are spared both networks.
+# Few units are likely enough to get a reply, so most turns have no candidate to weigh.
 _CANDIDATE_LOGIT = log(0.08)
-_PLAIN_DOUBT, _PLAIN_CUE, _PLAIN_OVERLAP = 0.15, 0.12, 0.5
-IDLE_CONFIDENCE = 0.8
 _NO_MARKS = [-9.0] * len(MARKS)
 # For so many turns a candidate is tried if it awaits a reply. Any other is tried for longer in a
 # group, where turns of other people come in between.
 _REACH_IF_OPEN, _REACH_IN_A_GROUP, _REACH = 24, 5, 2
-_LATE = 5
+# Taking two questions for one loses a question, so it needs more than even odds.
+_RESTATED = 0.6
+# Doubtful replies add up, and the one that makes it this unlikely to be open settles a question.
+_STILL_OPEN, _FAINTEST_LINK = 0.8, 0.05
+_FURTHER_LINK = 0.4
+_MAY_ANSWER, _PLAIN_ANSWER = 0.3, 0.8
 # After a link that is less sure, the true reply may be still to come.
 _SURE_LINK = 0.8
 # A doubtful link may settle a question, but a bot must not act on its answer.
@@ -61,36 +60,19 @@ class Choice(Struct, gc=False):
     answer: Answer | None = None
 
 
-class Spec(Struct, frozen=True):
-    labels: list[str]
-    cues: list[str]
-    not_understood_acts: list[str]
-    plain_acts: list[str]
-    """Those that seldom ask or promise."""
-    link_threshold: float = 0.5
-    reply_acts: list[str] = []
-    """Those that often reply."""
-    idle_acts: list[str] = []
-    """The plain ones that hardly ever reply, where the classifier is sure of them."""
-    answer_threshold: float = 1.0
-    direct_answer_threshold: float = 1.0
-    """For a unit with one of the `reply_acts`, which is seldom misread."""
-
-
 class Linker:
     context_turns = 4
 
     def __init__(self, files: PartFiles) -> None:
-        self.spec = files.read_json("spec.json", Spec)
-        self.features = Features(self.spec.labels, self.spec.cues, self.spec.not_understood_acts)
-        self.units, self.pairs = (
-            Network(**arrays)
-            for arrays in map(files.read_arrays, ("units.safetensors", "pairs.safetensors"))
-        )
-
-    @cached_property
-    def _other_acts(self) -> list[str]:
-        return [act for act in self.spec.labels if act not in self.spec.plain_acts]
+        self.spec = spec = files.read_json("spec.json", Spec)
+        self.features = Features(spec.labels, spec.cues, spec.not_understood_acts)
+        self.screen = Screen(spec)
+        self.units = Network(**files.read_arrays("units.safetensors"))
+        self.pairs = Network(**files.read_arrays("pairs.safetensors"))
+        if spec.answer_languages:
+            self.answers = TermWeights(**files.read_arrays("answers.safetensors"))
+        if spec.finds_restatements:
+            self.restatements = TermWeights(**files.read_arrays("restatements.safetensors"))
 
     @property
     def marks(self) -> list[str]:
@@ -116,7 +98,7 @@ class Linker:
         if context and context[-1].model != turn.model and not _has_notes(context[-1]):
             view = dataclasses.replace(view, context=(context := self._catch_up(view)))
         note = context[-1].notes.get(candidates.NOTE) if context else None
-        if places := [n for n, unit in enumerate(turn.units) if not self._is_idle(view, n, unit)]:
+        if places := self.screen.places_to_read(view):
             remembered = candidates.read(note, turn.index or 0) if note else []
             turn = self._mark_units(view, places, remembered)
             note = candidates.write(remembered) if remembered else None
@@ -127,48 +109,109 @@ class Linker:
         return turn
 
     def choose(
-        self, view: TurnView, place: int, tried: list[Candidate], rows: list[list[float]]
+        self,
+        view: TurnView,
+        place: int,
+        tried: list[Candidate],
+        rows: list[list[float]],
+        first: bool,
     ) -> Choice | None:
-        """Which of the candidates, if any, the unit at this place replies to."""
-        logits = self.pairs.logits(rows)
+        """Which of the candidates, if any, the unit at this place replies to.
+
+        Any but the turn's `first` link must be surer, since what follows a reply mostly enlarges
+        on it, and should not settle another question.
+        """
+        logits = list(map(self.pairs.logits, rows))
         odds = [exp(min(row[0], 50.0)) for row in logits]
-        best = odds.index(max(odds))
-        probability = odds[best] / (1 + sum(odds))
-        if probability < self.spec.link_threshold:
+        best, total = odds.index(max(odds)), 1 + sum(odds)
+        probability, chosen = odds[best] / total, tried[best]
+        if not first and probability < max(self.spec.link_threshold, _FURTHER_LINK):
             return None
-        answer, sureness = likeliest_answer(logits[best])
-        direct = view.turn.units[place].act in self.spec.reply_acts
+        if probability < self.spec.link_threshold:
+            for candidate, own in zip(tried, odds):
+                # Sixty-fourths are short in JSON, and come back from it exactly.
+                candidate.unsettled = round(64 * candidate.unsettled * (1 - own / total)) / 64
+            if not chosen.open or chosen.unsettled >= _STILL_OPEN or probability < _FAINTEST_LINK:
+                return None
+        if probability < _LINK_FOR_ANSWER:
+            return Choice(best, probability)
+        answer, sureness, direct = self.read_answer(view, place, chosen, logits[best])
         needed = self.spec.direct_answer_threshold if direct else self.spec.answer_threshold
-        sure = sureness >= needed and probability >= _LINK_FOR_ANSWER
-        return Choice(best, probability, answer if sure else None)
+        return Choice(best, probability, answer if sureness >= needed else None)
+
+    def read_answer(
+        self, view: TurnView, place: int, asked: Candidate, logits: list[float]
+    ) -> tuple[Answer, float, bool]:
+        """The likeliest answer, its probability, and whether it is a plain yes or no."""
+        unit = view.turn.units[place]
+        # The answers compete with each other, and with there being none.
+        odds = [*[exp(min(logit, 50.0)) for logit in logits[1:]], 1.0]
+        total = sum(odds)
+        direct = unit.act in self.spec.reply_acts
+        if 1 - 1 / total >= _MAY_ANSWER and view.language in self.spec.answer_languages:
+            worded = self.answers.probabilities(lexical.answer_terms(asked.text, unit.text))
+            # The classifier takes "If it's free." for a plain yes, so the words must agree.
+            likeliest = odds[worded.index(max(worded))]
+            direct = direct and likeliest == max(odds) >= _PLAIN_ANSWER * (total - 1)
+            if not direct:
+                # The cues have seen the same words, so the network counts half.
+                odds = [sqrt(ours) * theirs for ours, theirs in zip(odds, worded)]
+        best = max(odds[:-1])
+        return ANSWERS[odds.index(best)], best and best / sum(odds), direct
+
+    def restates(self, view: TurnView, place: int, earlier: Candidate) -> int:
+        """What this question is to an open one of the same speaker."""
+        if not self.spec.finds_restatements:
+            return NEW
+        shares = self.restatements.probabilities(lexical.restatement_terms(view, place, earlier))
+        if 1 - shares[NEW] < _RESTATED:
+            return NEW
+        return REPLACES if shares[REPLACES] >= shares[ADDS_NOTHING] else ADDS_NOTHING
 
     def _mark_units(self, view: TurnView, places: list[int], remembered: list[Candidate]) -> Turn:
         """Brings `remembered` up to date as well."""
-        turn, features = view.turn, self.features
+        turn, features, screen = view.turn, self.features, self.screen
         units = turn.units
         tried = candidates.to_try(remembered, turn.speaker) if remembered else []
         puzzled = features.follows_puzzlement(view)
-        replies = 0
-        for place, wording in zip(places, wordings(view, places)):
+        settled = asked = None
+        last, before = own_texts(view)
+        for place in places:
             unit = units[place]
+            wording = wording_of(unit.text, last, before)
             # "Sorry, what?" settles nothing, and opens nothing.
             lost = unit.act in self.spec.not_understood_acts
-            may_reply = tried and not lost and self._may_reply(turn, unit, wording, tried)
-            plain = lost or (not puzzled and self._is_plain(view, place, wording))
+            may_reply = tried and not lost and screen.may_reply(turn, unit, wording, tried)
+            plain = lost or (not puzzled and screen.is_plain(view, place, wording))
             if plain and not (may_reply or lost):
                 continue
             row = features.of_unit(view, place, wording, puzzled)
             link = answer = None
             if may_reply:
-                pairs = features.of_pairs(view, row, wording.stems, tried, replies)
-                if choice := self.choose(view, place, tried, pairs):
-                    link, answer = _settle(tried, choice, view), choice.answer
-                    replies += 1
+                pairs = features.of_pairs(view, place, row, wording.stems, tried, settled)
+                if choice := self.choose(view, place, tried, pairs, settled is None):
+                    settled = _settle(tried, choice, view)
+                    link, answer = Link(settled.turn, settled.unit), choice.answer
             replied_to, awaits, promise, repeat = (
-                _NO_MARKS if plain else self.units.logits([row])[0]
+                _NO_MARKS if plain else self.units.logits(row + features.of_rest(view, place))
             )
+            if awaits > 0 and asked:
+                relation = self.restates(view, place, asked)
+                if relation == REPLACES:
+                    remembered.remove(asked)
+                    replaced = units[asked.unit]
+                    units[asked.unit] = replace(replaced, awaits=False, repair=None)
+                    repeat = 1.0 if replaced.repair else repeat
+                elif relation == ADDS_NOTHING:
+                    replied_to, awaits, *_ = _NO_MARKS
+            elif awaits > 0:
+                earlier = candidates.asked_before(remembered, turn, unit.text)
+                if earlier and (self.restates(view, place, earlier) != NEW or repeat > 0):
+                    remembered.remove(earlier)
+                    repeat = 1.0
             if awaits > 0 or replied_to > _CANDIDATE_LOGIT:
-                remembered.append(_candidate(view, place, replied_to, awaits))
+                remembered.append(candidate := _candidate(view, place, replied_to, awaits))
+                asked = candidate if awaits > 0 else asked
             repair: Repair | None = "not_understood" if lost else "repeat" if repeat > 0 else None
             if link or repair or awaits > 0 or promise > 0:
                 if units is turn.units:
@@ -183,31 +226,6 @@ class Linker:
                 )
         return turn if units is turn.units else replace(turn, units=units)
 
-    def _is_idle(self, view: TurnView, place: int, unit: Unit) -> bool:
-        """Whether it is surely something like "uh-huh", or in a language that the model lacks."""
-        if unit.act in self.spec.idle_acts:
-            return unit.scores.get(str(unit.act), 1) >= IDLE_CONFIDENCE and not _hints(view, place)
-        return not (unit.act or unit.scores)
-
-    def _is_plain(self, view: TurnView, place: int, wording: Wording) -> bool:
-        """Whether nothing suggests that the unit asks, promises or repeats."""
-        unit = view.turn.units[place]
-        overlap = max(wording.in_last, wording.in_the_one_before)
-        return (
-            unit.act in self.spec.plain_acts
-            and (overlap < 2 or overlap <= _PLAIN_OVERLAP * len(wording.stems))
-            and not (wording.verbatim or _hints(view, place))
-            and sum(map(unit.scores.get, self._other_acts, itertools.repeat(0.0))) <= _PLAIN_DOUBT
-        )
-
-    def _may_reply(self, turn: Turn, unit: Unit, wording: Wording, tried: list[Candidate]) -> bool:
-        """A late reply must sound like one, or take up a word of the question."""
-        return (
-            (turn.index or 0) - tried[-1].turn <= _LATE
-            or unit.act in self.spec.reply_acts
-            or any(stem in c.text for stem in wording.stems if len(stem) > 3 for c in tried)
-        )
-
     def _catch_up(self, view: TurnView) -> list[Turn]:
         """Turns that a model without a linker stored, as if this one had seen them."""
         marked: list[Turn] = []
@@ -219,31 +237,15 @@ class Linker:
         return marked
 
 
-def _hints(view: TurnView, place: int) -> bool:
-    """Whether a cue or a question mark speaks against the act."""
-    if view.cues:
-        cues = view.cues[place]
-        if cues.get("awaits", 0) > _PLAIN_CUE or cues.get("promise", 0) > _PLAIN_CUE:
-            return True
-    return view.turn.units[place].text.endswith(QUESTION_MARKS)
-
-
 def _has_notes(turn: Turn) -> bool:
     return STATE_NOTE in turn.notes or candidates.NOTE in turn.notes
-
-
-def likeliest_answer(logits: list[float]) -> tuple[Answer, float]:
-    """The answers compete with each other, and with there being none."""
-    odds = [exp(min(logit, 50.0)) for logit in logits[1:]]
-    best = max(odds)
-    return ANSWERS[odds.index(best)], best / (1 + sum(odds))
 
 
 def _reach(view: TurnView) -> int:
     return _REACH_IN_A_GROUP if is_group(view) else _REACH
 
 
-def _settle(tried: list[Candidate], choice: Choice, view: TurnView) -> Link:
+def _settle(tried: list[Candidate], choice: Choice, view: TurnView) -> Candidate:
     settled, turn = tried[choice.candidate], view.turn
     settled.open, settled.last_turn = False, (turn.index or 0) + _reach(view)
     if turn.speaker not in settled.repliers:
@@ -251,7 +253,7 @@ def _settle(tried: list[Candidate], choice: Choice, view: TurnView) -> Link:
     if choice.probability >= _SURE_LINK:
         settled.done.append(turn.speaker)
         del tried[choice.candidate]
-    return Link(settled.turn, settled.unit)
+    return settled
 
 
 def _candidate(view: TurnView, place: int, replied_to: float, awaits: float) -> Candidate:

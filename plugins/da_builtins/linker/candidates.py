@@ -3,8 +3,11 @@
 import msgspec
 from msgspec import Struct
 
+from da_component.plugin import Turn
+
 NOTE = "link_candidates"
 _MOST = 8
+_REPEATED_WITHIN = 4
 
 
 class Candidate(Struct, array_like=True, gc=False):
@@ -23,6 +26,8 @@ class Candidate(Struct, array_like=True, gc=False):
     repliers: list[str | None] = []
     done: list[str | None] = []
     """Those of the repliers who surely have replied."""
+    unsettled: float = 1.0
+    """The probability that no unit so far was its reply."""
 
 
 _decode = msgspec.json.Decoder(list[Candidate]).decode
@@ -50,3 +55,17 @@ def to_try(candidates: list[Candidate], speaker: str | None) -> list[Candidate]:
     return [
         c for c in candidates if (speaker is None or c.speaker != speaker) and speaker not in c.done
     ]
+
+
+def asked_before(candidates: list[Candidate], turn: Turn, text: str) -> Candidate | None:
+    """The open one that this text would repeat, as the state has it: the same, or the latest."""
+    found = None
+    for candidate in candidates:
+        distance = (turn.index or 0) - candidate.turn
+        # Speakers without names are taken to alternate.
+        own = candidate.speaker == turn.speaker and not (turn.speaker is None and distance % 2)
+        if own and candidate.open and 0 < distance <= _REPEATED_WITHIN:
+            if text.lower().endswith(candidate.text):
+                return candidate
+            found = candidate
+    return found

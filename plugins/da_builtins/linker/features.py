@@ -1,19 +1,20 @@
 """What the linker knows of a unit, and of a unit with a candidate. None of it names a word."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import log
 
 from msgspec import Struct
 
 from da_builtins.linker.candidates import Candidate
-from da_component.plugin import Turn, TurnView
+from da_component.plugin import TurnView
 
 COMPARED_CHARACTERS = 160
 QUESTION_MARKS = ("?", "？", "؟", "?!")
 # The start of a word, or two characters of a script that packs a word into so few.
 _STEM = r"[\u3040-\u9fff\uac00-\ud7af]{2}|\b[^\W\u3040-\u9fff]{3,5}"  # Slow to compile.
 _ascii_stems = re.compile(r"\b\w{3,5}", re.ASCII).findall  # The same, and quicker.
+_COMMAS = (",", "，", "、", "،")
 _LEAST = 0.002
 
 
@@ -26,17 +27,29 @@ class Wording(Struct, gc=False):
     verbatim: bool
 
 
-def wordings(view: TurnView, places: Iterable[int]) -> list[Wording]:
+def stems_of(text: str) -> list[str]:
+    return _ascii_stems(text) if text.isascii() else re.findall(_STEM, text)
+
+
+def own_texts(view: TurnView) -> tuple[str, str]:
+    """The ends of the speaker's last two turns. Speakers without names are taken to alternate."""
+    context, speaker = view.context, view.turn.speaker
     last = before = ""
-    for earlier in _own_turns(view.context, view.turn.speaker):
-        last, before = earlier.text[-4 * COMPARED_CHARACTERS :].lower(), last
-    found = []
-    for place in places:
-        text = view.turn.units[place].text[:COMPARED_CHARACTERS].lower()
-        stems = _ascii_stems(text) if text.isascii() else re.findall(_STEM, text)
-        in_last = sum(map(last.__contains__, stems))
-        found.append(Wording(stems, in_last, sum(map(before.__contains__, stems)), text == last))
-    return found
+    for turn in context[len(context) % 2 :: 2] if speaker is None else context:
+        if speaker is None or turn.speaker == speaker:
+            last, before = turn.text, last
+    return last[-4 * COMPARED_CHARACTERS :].lower(), before[-4 * COMPARED_CHARACTERS :].lower()
+
+
+def wording_of(text: str, last: str, before: str) -> Wording:
+    stems = stems_of(text := text[:COMPARED_CHARACTERS].lower())
+    in_last = in_before = 0
+    for stem in stems:
+        if stem in last:
+            in_last += 1
+        if stem in before:
+            in_before += 1
+    return Wording(stems, in_last, in_before, text == last)
 
 
 def is_group(view: TurnView) -> bool:
@@ -81,6 +94,15 @@ class Features:
             puzzled,
         ]
 
+    def of_rest(self, view: TurnView, place: int) -> list[float]:
+        """How the turn goes on. A speaker who talks on may not be waiting for a reply."""
+        units = view.turn.units
+        text = units[place].text
+        after = 0
+        for unit in units[place + 1 :]:
+            after += len(unit.text)
+        return [log(1 + after) / 4, text[-1:].isalnum(), text.islower()]
+
     def _cue_logits(self, cues: Mapping[str, float]) -> list[float]:
         logits = [1.0]
         for name in self._cues:
@@ -91,25 +113,35 @@ class Features:
     def of_pairs(
         self,
         view: TurnView,
+        place: int,
         of_unit: list[float],
         stems: list[str],
         candidates: list[Candidate],
-        replies_so_far: int,
+        settled: Candidate | None,
     ) -> list[list[float]]:
-        """A row for each candidate. `replies_so_far` counts those of the turn's earlier units."""
+        """A row for each candidate. `settled` is the last that this turn has replied to."""
         speaker, index = view.turn.speaker, view.turn.index or 0
         speakers = [turn.speaker for turn in view.context]
         previous = view.context[-1]
         was_answered = False
         for unit in previous.units:
             was_answered = was_answered or unit.replies_to is not None
-        group = is_group(view)
+        group = len({speaker, *speakers}) > 2
+        # In "Yes, | breakfast is included" the second unit goes on with the reply of the first.
+        goes_on = [0.0, 0.0]
+        if settled:
+            comma = view.turn.units[place - 1].text.endswith(_COMMAS)
+            goes_on = [comma, log(1 + sum(map(settled.text.__contains__, stems)))]
         rows = []
         later_open, turns = 0, [candidate.turn for candidate in candidates]
         for rank, candidate in enumerate(reversed(candidates)):
             distance = index - candidate.turn
             since = speakers[1 - distance :] if distance > 1 else ()
-            shared = sum(map(candidate.text.__contains__, stems))
+            shared = shared_long = 0
+            for stem in stems:
+                if stem in candidate.text:
+                    shared += 1
+                    shared_long += len(stem) > 3
             rows.append(
                 [
                     *of_unit,
@@ -134,16 +166,12 @@ class Features:
                     log(1 + shared),
                     was_answered,
                     group,
-                    replies_so_far > 0,
+                    settled is not None,
                     log(len(view.turn.units)),
+                    candidate.text[-1:].isalnum(),
+                    log(1 + shared_long),
+                    *goes_on,
                 ]
             )
             later_open += candidate.open
         return rows[::-1]
-
-
-def _own_turns(context: Sequence[Turn], speaker: str | None) -> Sequence[Turn]:
-    """Oldest first. Speakers without names are taken to alternate."""
-    if speaker is None:
-        return context[len(context) % 2 :: 2]
-    return [turn for turn in context if turn.speaker == speaker]

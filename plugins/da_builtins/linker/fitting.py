@@ -1,18 +1,21 @@
-"""Fit the linker's two networks, with numpy alone."""
+"""Fit the linker's networks and lexical models, with numpy alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
+from da_builtins.linker.lexical import TermWeights, hashed
 from da_builtins.linker.network import Network
 from da_component.plugin import Floats
 
 _BATCH = 256
+_MEMBERS = 3
 _EPOCHS, _LEAST_STEPS = 12, 1500
 _LEARNING_RATE = 0.01
 _WEIGHT_DECAY = 0.05
+_TERM_STEPS, _TERM_RATE = 200, 0.1
 
 Places = NDArray[np.intp]
 Slope = Callable[[Places, Places, Floats], Floats]
@@ -63,7 +66,51 @@ def fit_choices(choices: Choices, answers: int, width: int, seed: int) -> Networ
     return _fit(np.concatenate(choices.rows), sizes, slope, width, 1 + answers, seed)
 
 
+def fit_terms(
+    examples: Sequence[tuple[list[str], int]],
+    shape: tuple[int, int],
+    penalty: float,
+    prior_share: float = 0.0,
+) -> TermWeights:
+    """Logistic regression with an L2 penalty, by Adam on all examples at once.
+
+    `shape` is the number of hashes and of classes. `prior_share` of the classes' log prior is left
+    out of the weights, for another model to add.
+    """
+    rows, classes = shape
+    of_each = [hashed(terms, rows) for terms, _ in examples]
+    sizes, flat = np.array(list(map(len, of_each))), np.concatenate(of_each)
+    firsts, scale = np.cumsum(sizes) - sizes, sizes[:, None] ** -0.5
+    truth = np.eye(classes)[[label for _, label in examples]]
+    offset = prior_share * np.log((truth.sum(0) + 1) / len(truth))
+    table, mean, square = np.zeros((3, rows, classes))
+    for step in range(1, _TERM_STEPS + 1):
+        odds = np.exp(np.add.reduceat(table[flat], firsts) * scale + offset)
+        error = np.repeat((odds / odds.sum(1, keepdims=True) - truth) * scale, sizes, 0)
+        gradient = np.stack([np.bincount(flat, own, rows) for own in error.T], 1) + penalty * table
+        table -= _TERM_RATE * (1 - step / _TERM_STEPS) * _adam(gradient, mean, square, step)
+    return TermWeights(table.astype(np.float16))
+
+
+def _adam(gradient: Floats, mean: Floats, square: Floats, step: int) -> Floats:
+    """Brings the two moments up to date, and gives the direction of the step."""
+    mean += 0.1 * (gradient - mean)
+    square += 0.01 * (gradient**2 - square)
+    update: Floats = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    return update
+
+
 def _fit(rows: Floats, sizes: Places, slope: Slope, width: int, outputs: int, seed: int) -> Network:
+    """An ensemble, whose members stand side by side as one wider network."""
+    seeds = range(_MEMBERS * seed, _MEMBERS * (seed + 1))
+    members = [_fit_member(rows, sizes, slope, width, outputs, own) for own in seeds]
+    output = np.concatenate([member.output for member in members]) / _MEMBERS
+    return Network(np.concatenate([member.hidden for member in members], 1), output)
+
+
+def _fit_member(
+    rows: Floats, sizes: Places, slope: Slope, width: int, outputs: int, seed: int
+) -> Network:
     """AdamW with a falling rate. An example is a run of rows, as long as `sizes` says."""
     chance = np.random.default_rng(seed)
     rows, firsts = rows.astype(np.float32), np.cumsum(sizes) - sizes
@@ -81,8 +128,5 @@ def _fit(rows: Floats, sizes: Places, slope: Slope, width: int, outputs: int, se
         gradients = inputs.T @ (error @ weights[1].T * (hidden > 0)), hidden.T @ error
         rate = _LEARNING_RATE * (1 - step / steps)
         for weight, gradient, mean, square in zip(weights, gradients, means, squares):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            update = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
-            weight -= rate * (update + _WEIGHT_DECAY * weight)
+            weight -= rate * (_adam(gradient, mean, square, step) + _WEIGHT_DECAY * weight)
     return Network(*weights)

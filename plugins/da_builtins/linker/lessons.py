@@ -51,8 +51,9 @@ def observe(views: Sequence[TurnView], classifier: Classifier) -> list[Observed]
             turn = Turn(view.turn.text, view.turn.speaker, units=units, index=view.turn.index)
             if not dialogs or (turn.index or 0) <= (dialogs[-1][-1].turn.index or 0):
                 dialogs.append([])
-            cues = scores.cues or ()
-            dialogs[-1].append(TurnView(turn, [], (), (), reference=view.reference, cues=cues))
+            seen_view = TurnView(turn, [], (), (), reference=view.reference, cues=scores.cues or ())
+            seen_view.language = view.language
+            dialogs[-1].append(seen_view)
     return dialogs
 
 
@@ -63,7 +64,7 @@ def replay(linker: Linker, dialog: Observed) -> list[Turn]:
         turn = replace(seen.turn, notes={})
         context = turns[-linker.context_turns :]
         view = TurnView(turn, [], (), (), context=context, notes=turn.notes, cues=seen.cues)
-        view.reference = seen.reference
+        view.reference, view.language = seen.reference, seen.language
         turns.append(linker.mark(view))
     return turns
 
@@ -83,7 +84,7 @@ def disturbed(dialog: Observed, chance: random.Random) -> Observed:
             {name: _shaken(probability, chance) for name, probability in of_unit.items()}
             for of_unit in (view.cues if chance.random() >= _UNCUED_SHARE else ())
         ]
-        views.append(TurnView(turn, [], (), (), reference=view.reference, cues=cues))
+        views.append(dataclasses.replace(view, turn=turn, cues=cues))
     return views
 
 

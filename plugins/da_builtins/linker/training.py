@@ -8,37 +8,28 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from da_builtins.linker.annotator import (
-    ANSWERS,
-    IDLE_CONFIDENCE,
-    MARKS,
-    Choice,
-    Linker,
-    Spec,
-    likeliest_answer,
-)
-from da_builtins.linker.candidates import Candidate
-from da_builtins.linker.features import Features, wordings
-from da_builtins.linker.fitting import Choices, fit_choices, fit_marks
-from da_builtins.linker.lessons import Lesson, Observed, disturbed, observe, replay
+from da_builtins.linker.annotator import Linker
+from da_builtins.linker.features import COMPARED_CHARACTERS, Features, own_texts, wording_of
+from da_builtins.linker.fitting import fit_choices, fit_marks, fit_terms
+from da_builtins.linker.lessons import Lesson, Observed, disturbed, observe
+from da_builtins.linker.lexical import NEW, answer_terms
 from da_builtins.linker.network import Network
-from da_component.plugin import (
-    Floats,
-    InputError,
-    Link,
-    PartFiles,
-    TrainingJob,
-    Turn,
-    TurnView,
-)
+from da_builtins.linker.pupil import Pupil
+from da_builtins.linker.screening import IDLE_CONFIDENCE
+from da_builtins.linker.spec import ANSWERS, MARKS, Spec
+from da_component.plugin import Floats, InputError, Link, PartFiles, TrainingJob, Turn
 
 _CUES = ("awaits", "promise", "yes", "no", "unsure")
-_UNIT_WIDTH, _PAIR_WIDTH = 24, 48
+_UNIT_WIDTH, _PAIR_WIDTH = 16, 32
 # Weighed like the others, these marks are nearly always right, and often missed.
 _RARE, _RARE_WEIGHT = ("promise", "repeat"), 3.0
 _NEVER = 2.0
 _HARDLY, _SELDOM, _OFTEN = 0.03, 0.08, 0.25
-_ENOUGH_ANSWERS = 20
+_ENOUGH_ANSWERS, _ENOUGH_RESTATEMENTS = 20, 30
+_ENOUGH_FOR_WORDS = 1000
+_ANSWER_CLASSES = (*ANSWERS, None)
+_ANSWER_SHAPE, _RESTATEMENT_SHAPE = (2**16, len(_ANSWER_CLASSES)), (2**13, 3)
+_ANSWER_PENALTY, _RESTATEMENT_PENALTY = 0.15, 0.3
 
 
 class Options(Struct, frozen=True):
@@ -66,7 +57,7 @@ def train_linker(
     cued = {c for lesson in lessons for d in lesson.train for v in d for u in v.cues for c in u}
     cues = [cue for cue in _CUES if cue in cued]
     spec = _spec(lessons, labels, cues, options)
-    pupil = _Pupil(spec, _fit_units(spec, shown, seed))
+    pupil = Pupil(spec, _fit_units(spec, shown, seed))
     # First it follows the labelled links, and then its own, to learn to live with its errors.
     for pupil.follows_labels in (True, False):
         for lesson, dialogs in zip(lessons, shown):
@@ -77,44 +68,15 @@ def train_linker(
                 "another speaker in one of the turns before it."
             )
         pupil.pairs = fit_choices(pupil.choices, len(ANSWERS), _PAIR_WIDTH, seed)
-    indirect, direct = _answer_thresholds(pupil, lessons, options.answer_precision)
-    spec = replace(spec, answer_threshold=indirect, direct_answer_threshold=direct)
+        if pupil.follows_labels:
+            _fit_restatements(pupil, files)
+    answered = [lesson for lesson in lessons if any(unit.answer for unit in lesson.labelled())]
+    _fit_answers(pupil, answered, files)
+    indirect, direct = _answer_thresholds(pupil, answered, options.answer_precision)
+    spec = replace(pupil.spec, answer_threshold=indirect, direct_answer_threshold=direct)
     files.write_json("spec.json", spec)
     for name, network in (("units", pupil.units), ("pairs", pupil.pairs)):
-        files.write_arrays(f"{name}.safetensors", network._asdict())
-
-
-class _Pupil(Linker):
-    """A linker that notes each choice that it faces, with the right one."""
-
-    def __init__(self, spec: Spec, units: Network) -> None:
-        self.spec, self.units = spec, units
-        self.features = Features(spec.labels, spec.cues, spec.not_understood_acts)
-        self.choices = Choices()
-        self.follows_labels = True
-        self.direct: list[bool] = []
-
-    def study(self, lesson: Lesson, dialogs: Sequence[Observed]) -> None:
-        self._lesson = lesson
-        self._has_answers = any(unit.answer for unit in lesson.labelled())
-        for dialog in dialogs:
-            replay(self, dialog)
-
-    def choose(
-        self, view: TurnView, place: int, tried: list[Candidate], rows: list[list[float]]
-    ) -> Choice | None:
-        label = view.reference[place]
-        links = [Link(candidate.turn, candidate.unit) for candidate in tried]
-        right = links.index(label.replies_to) if label.replies_to in links else -1
-        answer = 1 + ANSWERS.index(label.answer) if label.answer else 0
-        self.choices.rows.append(np.array(rows, np.float32))
-        self.choices.right.append(right)
-        self.choices.answer.append(answer if self._has_answers else -1)
-        self.choices.weight.append(1.0 if right >= 0 else self._lesson.unlinked_weight)
-        self.direct.append(view.turn.units[place].act in self.spec.reply_acts)
-        if not self.follows_labels:
-            return super().choose(view, place, tried, rows)
-        return Choice(right) if right >= 0 else None
+        files.write_arrays(f"{name}.safetensors", network.arrays())
 
 
 def _spec(lessons: Sequence[Lesson], labels: list[str], cues: list[str], options: Options) -> Spec:
@@ -168,10 +130,10 @@ def _unit_examples(features: Features, dialogs: Sequence[Observed]) -> tuple[Flo
         for view in dialog:
             view.context = context[-Linker.context_turns :]
             puzzled = features.follows_puzzlement(view)
-            rows += (
-                np.array(features.of_unit(view, place, wording, puzzled), np.float32)
-                for place, wording in enumerate(wordings(view, range(len(view.turn.units))))
-            )
+            said = own_texts(view)
+            for place, unit in enumerate(view.turn.units):
+                row = features.of_unit(view, place, wording_of(unit.text, *said), puzzled)
+                rows.append(np.array(row + features.of_rest(view, place), np.float32))
             truth += [
                 (
                     Link(view.turn.index or 0, n) in replied_to,
@@ -185,22 +147,45 @@ def _unit_examples(features: Features, dialogs: Sequence[Observed]) -> tuple[Flo
     return np.array(rows), np.array(truth, float)
 
 
+def _fit_restatements(pupil: Pupil, files: PartFiles) -> None:
+    examples = pupil.second_questions
+    if sum(relation != NEW for _, relation in examples) >= _ENOUGH_RESTATEMENTS:
+        pupil.restatements = fit_terms(examples, _RESTATEMENT_SHAPE, _RESTATEMENT_PENALTY)
+        pupil.spec = replace(pupil.spec, finds_restatements=True)
+        files.write_arrays("restatements.safetensors", pupil.restatements._asdict())
+
+
+def _fit_answers(pupil: Pupil, lessons: Sequence[Lesson], files: PartFiles) -> None:
+    """For the languages that have enough replies. One such as "If I can." amounts to none."""
+    found: dict[str | None, dict[tuple[str, str], int]] = {}
+    for dialog in (dialog for lesson in lessons for dialog in lesson.train):
+        texts = {
+            Link(view.turn.index or 0, place): unit.text[-COMPARED_CHARACTERS:].lower()
+            for view in dialog
+            for place, unit in enumerate(view.reference)
+        }
+        for view in dialog:
+            for unit in view.reference:
+                if unit.replies_to and (asked := texts.get(unit.replies_to)):
+                    pair = asked, unit.text.lower()
+                    found.setdefault(view.language, {})[pair] = _ANSWER_CLASSES.index(unit.answer)
+    if languages := [code for code, pairs in found.items() if len(pairs) >= _ENOUGH_FOR_WORDS]:
+        examples = [(answer_terms(*p), n) for code in languages for p, n in found[code].items()]
+        pupil.answers = fit_terms(examples, _ANSWER_SHAPE, _ANSWER_PENALTY, prior_share=0.5)
+        pupil.spec = replace(pupil.spec, answer_languages=languages)
+        files.write_arrays("answers.safetensors", pupil.answers._asdict())
+
+
 def _answer_thresholds(
-    pupil: _Pupil, lessons: Sequence[Lesson], precision: float
+    pupil: Pupil, lessons: Sequence[Lesson], precision: float
 ) -> tuple[float, float]:
     """The lowest at which indirect and direct development answers are right often enough."""
-    answered = [lesson for lesson in lessons if any(unit.answer for unit in lesson.labelled())]
-    if not answered:
+    if not lessons:
         return _NEVER, _NEVER
-    pupil.choices, pupil.direct, pupil.follows_labels = Choices(), [], True
-    for lesson in answered:
-        pupil.study(lesson, lesson.dev)
     given: tuple[list[tuple[float, bool]], ...] = [], []
-    choices = pupil.choices
-    for rows, right, told, direct in zip(choices.rows, choices.right, choices.answer, pupil.direct):
-        if right >= 0 and told > 0:
-            answer, probability = likeliest_answer(pupil.pairs.logits(rows)[right])
-            given[direct].append((probability, answer == ANSWERS[told - 1]))
+    for lesson in lessons:
+        for direct, probability, is_right in pupil.examine(lesson):
+            given[direct].append((probability, is_right))
     return _lowest_threshold(given[False], precision), _lowest_threshold(given[True], precision)
 
 
