@@ -198,7 +198,7 @@ class Linker:
             if awaits > 0 and asked:
                 relation = self.restates(view, place, asked)
                 if relation == REPLACES:
-                    remembered.remove(asked)
+                    candidates.forget(remembered, asked)
                     replaced = units[asked.unit]
                     units[asked.unit] = replace(replaced, awaits=False, repair=None)
                     repeat = 1.0 if replaced.repair else repeat
@@ -207,7 +207,7 @@ class Linker:
             elif awaits > 0:
                 earlier = candidates.asked_before(remembered, turn, unit.text)
                 if earlier and (self.restates(view, place, earlier) != NEW or repeat > 0):
-                    remembered.remove(earlier)
+                    candidates.forget(remembered, earlier)
                     repeat = 1.0
             if awaits > 0 or replied_to > _CANDIDATE_LOGIT:
                 remembered.append(candidate := _candidate(view, place, replied_to, awaits))

@@ -57,14 +57,20 @@ def to_try(candidates: list[Candidate], speaker: str | None) -> list[Candidate]:
     ]
 
 
+def forget(candidates: list[Candidate], candidate: Candidate) -> None:
+    """It is sought from the end, where it nearly always is."""
+    del candidates[next(n for n in range(len(candidates))[::-1] if candidates[n] is candidate)]
+
+
 def asked_before(candidates: list[Candidate], turn: Turn, text: str) -> Candidate | None:
     """The open one that this text would repeat, as the state has it: the same, or the latest."""
     found = None
     for candidate in candidates:
-        distance = (turn.index or 0) - candidate.turn
+        if not (distance := (turn.index or 0) - candidate.turn):
+            break  # The rest are this turn's own, and may be thousands.
         # Speakers without names are taken to alternate.
         own = candidate.speaker == turn.speaker and not (turn.speaker is None and distance % 2)
-        if own and candidate.open and 0 < distance <= _REPEATED_WITHIN:
+        if own and candidate.open and distance <= _REPEATED_WITHIN:
             if text.lower().endswith(candidate.text):
                 return candidate
             found = candidate

@@ -16,6 +16,8 @@ _STEM = r"[\u3040-\u9fff\uac00-\ud7af]{2}|\b[^\W\u3040-\u9fff]{3,5}"  # Slow to 
 _ascii_stems = re.compile(r"\b\w{3,5}", re.ASCII).findall  # The same, and quicker.
 _COMMAS = (",", "，", "、", "،")
 _LEAST = 0.002
+# So that a unit costs no more in a very long turn.
+_NEIGHBOURS = 12
 
 
 class Wording(Struct, gc=False):
@@ -99,7 +101,7 @@ class Features:
         units = view.turn.units
         text = units[place].text
         after = 0
-        for unit in units[place + 1 :]:
+        for unit in units[place + 1 : place + 1 + _NEIGHBOURS]:
             after += len(unit.text)
         return [log(1 + after) / 4, text[-1:].isalnum(), text.islower()]
 
@@ -124,7 +126,7 @@ class Features:
         speakers = [turn.speaker for turn in view.context]
         previous = view.context[-1]
         was_answered = False
-        for unit in previous.units:
+        for unit in previous.units[-_NEIGHBOURS:]:
             was_answered = was_answered or unit.replies_to is not None
         group = len({speaker, *speakers}) > 2
         # In "Yes, | breakfast is included" the second unit goes on with the reply of the first.
