@@ -7,7 +7,7 @@ from da_component import Dialog, Model, Unit
 from recipes import corpora
 from recipes.en_general.borrowed_times import TimeLender
 from recipes.en_general.composed import Composer
-from recipes.en_general.conventions import decided
+from recipes.en_general.conventions import decided, redacted
 from recipes.en_general.cues import marks_as_cues
 from recipes.en_general.frames import framed
 from recipes.en_general.live_templates import templated_moments
@@ -25,11 +25,11 @@ from recipes.en_general.written_text import (
     written_scenes,
 )
 
-_COMPOSED_DIALOGS, _OVERLAPS, _REAL_TURNS = 60, 110, 450
-_ENGLISH_DIALOGS, _ENGLISH_CHATS, _ENGLISH_PHRASES = 100, 1200, 1200
-_ENGLISH_SCENES, _TEMPLATED, _FRAME_REPEATS = 0.4, 1800, 4
+_COMPOSED_DIALOGS, _OVERLAPS, _REAL_TURNS = 90, 110, 900
+_ENGLISH_DIALOGS, _ENGLISH_CHATS, _ENGLISH_PHRASES = 600, 3000, 4000
+_ENGLISH_SCENES, _TEMPLATED, _FRAME_REPEATS = 0.6, 2400, 10
 _MINOR = {"greeting", "thanks", "apology", "acknowledge", "assessment", "hold", "abandoned"}
-_TIMED, _UNCUT = 0.15, 0.15
+_TIMED, _UNCUT, _REDACTED = 0.15, 0.2, 0.05
 
 
 def multilingual_mixture(tagger: Model) -> tuple[list[Dialog], list[Dialog]]:
@@ -56,6 +56,7 @@ def multilingual_mixture(tagger: Model) -> tuple[list[Dialog], list[Dialog]]:
         *english.voice(300, 300),
         *indirect_answers("train"),
     ]
+    train = [redacted(dialog, draw) if draw.random() < _REDACTED else dialog for dialog in train]
     lender = TimeLender(corpora.load("ami", "dev", "default"))
     train = [lender.timed(dialog, draw) if draw.random() < _TIMED else dialog for dialog in train]
     dev = (scene for code in ("en", *LANGUAGES) for scene in held_out(written_scenes(code)))
@@ -68,7 +69,8 @@ def _written(language: str, english: English) -> Iterator[Dialog]:
     phrases = list(written_phrases(language))
     yield from english.live(scenes, whole=0.35, cut=0.2)
     yield from (uncut for uncut in _uncut(scenes) if draw.random() < _UNCUT)
-    alone = (sometimes_addressed(unit, draw) for unit in phrases)
+    addressed = (sometimes_addressed(unit, draw) for unit in phrases * 2)
+    alone = {unit.text: unit for unit in (*phrases, *addressed)}.values()
     yield from (decided(Dialog(turns=[turn_of([unit])])) for unit in alone)
     composer = Composer(phrases, phrases, seed=draw.randrange(2**32))
     yield from (composer.dialog() for _ in range(_COMPOSED_DIALOGS))

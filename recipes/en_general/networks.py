@@ -1,11 +1,16 @@
 """Train the networks of en-general. Each resumes from its last whole epoch."""
 
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from da_component import Dialog, load_model, train
 from recipes.en_general.mixture import English
+from recipes.en_general.multilingual_mixture import multilingual_mixture
 from recipes.training_options import neural_options, resumable
+
+Data = tuple[list[Dialog], list[Dialog]]
+"""The dialogs to train on, and those for development."""
 
 STYLES = ["given", "given", "given", "bare", "bare", "careless", "careless", "misstopped"]
 COMMON = {"styles": STYLES, "prompt_words": 12}
@@ -19,8 +24,12 @@ NARROW = {
     "narrow_to": 78,
     "dropout": 0.2,
 }
-MULTILINGUAL = {"epochs": 3, "batch_words": 640, "learning_rate": 1.3e-4, "lead_in": 10}
-SMALL_ENCODER, VECTOR_WIDTH = Path("build/small-encoder"), 224
+# A long turn's act hardly depends on the words before it, which would double its time.
+MULTILINGUAL = {"batch_words": 640, "lead_in": 10, "fill_to": 12, "vector_width": 224}
+MULTILINGUAL_WIDE = {"epochs": 2, "learning_rate": 1.3e-4}
+MULTILINGUAL_NARROW = {"epochs": 3, "learning_rate": 1.5e-4}
+SMALL_ENCODER, NARROW_ENCODER = Path("build/small-encoder"), Path("build/narrow-encoder")
+_NEURONS, _NARROWING_TURNS = 512, 3000
 
 
 def train_wide(folder: str, teacher: bool) -> None:
@@ -37,20 +46,33 @@ def train_english(folder: str, wide: str) -> None:
     _train(folder, "neural", (english.train(), english.dev()), {"neural": options})
 
 
-def train_multilingual(folder: str, wide: str) -> None:
-    from recipes.en_general.multilingual_mixture import multilingual_mixture
+def train_wide_multilingual(folder: str, english: str) -> None:
     from recipes.en_general.small_encoder import save_small_encoder
 
     if not SMALL_ENCODER.exists():
         save_small_encoder(SMALL_ENCODER)
-    encoder = {"encoder": str(SMALL_ENCODER), "vector_width": VECTOR_WIDTH}
-    options = resumable() | COMMON | MULTILINGUAL | encoder
-    _train(folder, "transformer", multilingual_mixture(load_model(wide)), {"transformer": options})
+    data = multilingual_mixture(load_model(english))
+    _train_transformer(folder, data, SMALL_ENCODER, MULTILINGUAL_WIDE)
 
 
-def _train(
-    folder: str, network: str, data: tuple[list[Dialog], list[Dialog]], options: dict[str, Any]
-) -> None:
+def train_multilingual(folder: str, english: str, wide: str) -> None:
+    """It goes on from the wide one's encoder, at little more than half the cost."""
+    from recipes.en_general.narrow_encoder import save_narrow_encoder
+
+    data = multilingual_mixture(load_model(english))
+    if not NARROW_ENCODER.exists():
+        texts = [turn.text for dialog in data[0] for turn in dialog.turns]
+        sample = Random(0).sample(texts, _NARROWING_TURNS)
+        save_narrow_encoder(load_model(wide), SMALL_ENCODER, sample, _NEURONS, NARROW_ENCODER)
+    _train_transformer(folder, data, NARROW_ENCODER, MULTILINGUAL_NARROW)
+
+
+def _train_transformer(folder: str, data: Data, encoder: Path, schedule: dict[str, Any]) -> None:
+    options = resumable() | COMMON | MULTILINGUAL | schedule | {"encoder": str(encoder)}
+    _train(folder, "transformer", data, {"transformer": options})
+
+
+def _train(folder: str, network: str, data: Data, options: dict[str, Any]) -> None:
     train(
         *data,
         output=folder,
