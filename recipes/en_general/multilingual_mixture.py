@@ -25,7 +25,7 @@ from recipes.en_general.written_text import (
     written_scenes,
 )
 
-_COMPOSED_DIALOGS, _OVERLAPS, _REAL_TURNS = 90, 110, 900
+_COMPOSED_DIALOGS, _OVERLAPS, _REAL_TURNS = 200, 110, 900
 _ENGLISH_DIALOGS, _ENGLISH_CHATS, _ENGLISH_PHRASES = 600, 3000, 4000
 _ENGLISH_SCENES, _TEMPLATED, _FRAME_REPEATS = 0.6, 2400, 10
 _MINOR = {"greeting", "thanks", "apology", "acknowledge", "assessment", "hold", "abandoned"}

@@ -27,7 +27,7 @@ NARROW = {
 # A long turn's act hardly depends on the words before it, which would double its time.
 MULTILINGUAL = {"batch_words": 640, "lead_in": 10, "fill_to": 12, "vector_width": 224}
 MULTILINGUAL_WIDE = {"epochs": 2, "learning_rate": 1.3e-4}
-MULTILINGUAL_NARROW = {"epochs": 3, "learning_rate": 1.5e-4}
+MULTILINGUAL_NARROW = {"epochs": 5, "learning_rate": 1.5e-4}
 SMALL_ENCODER, NARROW_ENCODER = Path("build/small-encoder"), Path("build/narrow-encoder")
 _NEURONS, _NARROWING_TURNS = 512, 3000
 
