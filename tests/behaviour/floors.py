@@ -70,12 +70,11 @@ FLOORS = {
 # Where the shipped model is below a floor, CI holds it to what it does reach.
 ENGLISH_SHORTFALLS = {"reject": 0.97, "word times": 0.58}
 OTHER_SHORTFALLS = {
-    "requests and statements": 0.93,
     "cuts": 0.94,
-    "without marks": 0.81,
-    "same in any case": 0.94,
+    "without marks": 0.83,
+    "same in any case": 0.96,
     "same with other names": 0.91,
-    "same with other numbers": 0.95,
+    "same after a courtesy": 0.93,
 }
 """Over the twelve other languages together, since each has few cases of a kind."""
-EACH_LANGUAGE = 0.89
+EACH_LANGUAGE = 0.91
